@@ -1,0 +1,54 @@
+package answer
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"iter"
+)
+
+// A printer buffers output and remembers the first failure, after which it writes nothing.
+type printer struct {
+	out *bufio.Writer
+	err error
+}
+
+func newPrinter(w io.Writer) printer { return printer{out: bufio.NewWriter(w)} }
+
+func (p *printer) print(texts ...string) {
+	for _, text := range texts {
+		if p.err == nil {
+			_, p.err = p.out.WriteString(text)
+		}
+	}
+}
+
+func (p *printer) printf(format string, args ...any) {
+	if p.err == nil {
+		_, p.err = fmt.Fprintf(p.out, format, args...)
+	}
+}
+
+// sets yields a row's sets with their positions, until the listing or the output fails.
+func (p *printer) sets(row Row) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		if row.Sets == nil || p.err != nil {
+			return
+		}
+		i := 0
+		for set, err := range row.Sets {
+			if p.err = err; err != nil || !yield(i, set) || p.err != nil {
+				return
+			}
+			i++
+		}
+	}
+}
+
+// finish drops what is still buffered after a failure, so a short answer is whole or absent.
+func (p *printer) finish() error {
+	if p.err != nil {
+		return p.err
+	}
+	return p.out.Flush()
+}

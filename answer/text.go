@@ -1,0 +1,156 @@
+package answer
+
+import (
+	"io"
+	"math/big"
+
+	"github.com/dustin/go-humanize"
+)
+
+// WriteText writes the answers for people to read, streaming sets as WriteJSON does. It leaves
+// out the warnings, which belong on another stream. A result with no answers shows its revision.
+func (r Result) WriteText(w io.Writer) error {
+	p := newPrinter(w)
+	if len(r.Answers) == 0 {
+		p.printf("Revision %d.\n", r.Revision)
+	}
+	for i, a := range r.Answers {
+		if i > 0 {
+			p.print("\n")
+		}
+		p.print("?- ", a.Query, ".\n")
+		p.answer(a)
+	}
+	return p.finish()
+}
+
+// A wording is how one kind of query introduces its list. Each phrase follows the row's node, if any.
+type wording struct {
+	none      string // the list is empty
+	emptySet  string // the list holds just the empty set
+	lead      string // before the count
+	one, many string // after the count
+}
+
+var wordings = map[string]wording{
+	"label": {
+		" never holds: no consistent environment supports it.",
+		" always holds: it needs no assumptions.",
+		" holds in ", "minimal environment", "minimal environments",
+	},
+	"nogoods": {
+		"No nogoods: every environment is consistent.",
+		"The empty environment is inconsistent, and so is every other.",
+		"", "nogood", "nogoods",
+	},
+	"interpretations": {
+		"No interpretations: every environment is inconsistent.",
+		"Only the empty environment is consistent.",
+		"", "interpretation", "interpretations",
+	},
+	"diagnoses": {
+		"No diagnoses: giving up assumptions cannot restore consistency.",
+		"Nothing has to be given up: the assumptions are consistent.",
+		"", "diagnosis (a minimal set of assumptions to give up)", "diagnoses (minimal sets of assumptions to give up)",
+	},
+	"implicates": {
+		"No prime implicates: nothing is ruled out.",
+		"The only prime implicate is the empty clause: the statements are unsatisfiable.",
+		"", "prime implicate (one of its literals must hold)", "prime implicates (in each, some literal must hold)",
+	},
+	"context":  {none: "No node holds there.", one: "node holds there", many: "nodes hold there"},
+	"excluded": {none: "No assumption is excluded.", one: "assumption is excluded", many: "assumptions are excluded"},
+}
+
+func (p *printer) answer(a Answer) {
+	switch {
+	case a.Kind == "context" || a.Kind == "excluded":
+		p.nodes(a.Rows, wordings[a.Kind])
+	case len(a.Rows) == 0:
+		p.print("No matching node holds in any environment.\n")
+	default:
+		for _, row := range a.Rows {
+			p.row(row, wordings[a.Kind])
+		}
+	}
+}
+
+func (p *printer) nodes(rows []Row, words wording) {
+	if len(rows) == 0 {
+		p.print(words.none, "\n")
+		return
+	}
+	p.print(words.counted(big.NewInt(int64(len(rows)))), ":\n")
+	for _, row := range rows {
+		p.print("  ", row.Node, "\n")
+	}
+}
+
+func (p *printer) row(row Row, words wording) {
+	switch {
+	case row.Unknown:
+		p.print(row.Node, " is unknown: no statement mentions it.\n")
+	case row.Count != nil:
+		p.family(row, words)
+	case row.Probability != nil:
+		// Twelve digits hide the rounding of floating-point sums; JSON has them all.
+		p.printf("P(%s) = %.12g\n", row.Node, *row.Probability)
+	case len(row.Proof) > 0:
+		p.proof(row)
+	case row.Truth == "true":
+		p.print("true: ", row.Node, " holds.\n")
+	case row.Truth == "false":
+		p.print("false: ", row.Node, " does not hold.\n")
+	default:
+		p.print("inconsistent: the environment is contradictory, so it says nothing of ", row.Node, ".\n")
+	}
+}
+
+func (p *printer) family(row Row, words wording) {
+	p.print(row.Node)
+	if row.Count.Sign() == 0 {
+		p.print(words.none, "\n")
+		return
+	}
+	shown := 0
+	for i, set := range p.sets(row) {
+		if len(set) == 0 { // in an antichain, the empty set is alone
+			p.print(words.emptySet, "\n")
+			return
+		}
+		if i == 0 {
+			p.print(words.counted(row.Count), ":\n")
+		}
+		p.print("  ")
+		p.set(set)
+		p.print("\n")
+		shown++
+	}
+	switch hidden := new(big.Int).Sub(row.Count, big.NewInt(int64(shown))); {
+	case shown == 0:
+		p.print(words.counted(row.Count), ".\n")
+	case hidden.Sign() > 0:
+		p.print("  ... and ", grouped(hidden), " more (to see them, use --limit N or --limit all)\n")
+	}
+}
+
+func (p *printer) set(members []string) {
+	p.print("{")
+	for i, member := range members {
+		if i > 0 {
+			p.print(", ")
+		}
+		p.print(member)
+	}
+	p.print("}")
+}
+
+func (w wording) counted(n *big.Int) string {
+	if n.IsInt64() && n.Int64() == 1 {
+		return w.lead + "1 " + w.one
+	}
+	return w.lead + grouped(n) + " " + w.many
+}
+
+// grouped prints n with thousands separators. BigComma overwrites its argument, so it gets a copy.
+func grouped(n *big.Int) string { return humanize.BigComma(new(big.Int).Set(n)) }

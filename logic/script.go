@@ -1,5 +1,7 @@
 package logic
 
+import "fmt"
+
 // A Script is what some input asks for, in order.
 type Script struct {
 	Steps    []Step
@@ -35,4 +37,27 @@ type Position struct {
 type Error struct {
 	Pos     Position
 	Message string
+}
+
+// String returns "file:line:column", or as much of that as is known.
+func (p Position) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.File == "":
+		return fmt.Sprintf("%d:%d", p.Line, p.Column)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Errorf returns an error or warning about the input at p.
+func (p Position) Errorf(format string, args ...any) *Error {
+	return &Error{p, fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string {
+	if e.Pos == (Position{}) {
+		return e.Message
+	}
+	return e.Pos.String() + ": " + e.Message
 }

@@ -1,0 +1,189 @@
+package logic
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// clause appends the changes that a whole term asks for.
+func (r *reader) clause(t Term) {
+	first := len(r.changes)
+	inner, retract := unary(t, "retract")
+	if retract {
+		t = inner
+	}
+	head, body := r.rule(t)
+	switch name, arity := indicator(head); {
+	case name == "assume" && arity > 0, name == "::" && arity == 2:
+		r.assume(head, body)
+	case name == "choose" && arity > 0:
+		r.choose(r.members(head), body)
+	case name == "oneof" && arity > 0:
+		r.oneOf(head, body)
+	default:
+		if head != False {
+			r.checkNode(head, asHead)
+		}
+		if body == nil && !retract {
+			r.checkPremise(head)
+		}
+		r.add(Statement{Kind: Justify, Head: head, Body: body})
+	}
+	for i := first; retract && i < len(r.changes); i++ {
+		r.changes[i].Retract = true
+	}
+}
+
+func (r *reader) add(s Statement) {
+	s = s.Canonical()
+	r.changes = append(r.changes, Change{Statement: s, Pos: r.pos})
+}
+
+// rule splits a clause into its head and its checked goals.
+func (r *reader) rule(t Term) (head Term, body []Term) {
+	c, ok := t.(*Compound)
+	if !ok || len(c.Args) != 2 || c.Functor != ":-" && c.Functor != "<-" {
+		return t, nil
+	}
+	body = slices.Clone(appendRun(r.pending[:0], c.Args[1], ","))
+	if r.checkGoals(body, 0) {
+		r.checkCost(c.Args[1], body)
+	}
+	return c.Args[0], body
+}
+
+// checkGoals checks each goal, and reports whether any is more than a node.
+func (r *reader) checkGoals(goals []Term, depth int) (computed bool) {
+	if depth > 2*MaxBranchDepth {
+		r.reject(goals[0], `"," and ";" nest more deeply here than the limit of %d`, MaxBranchDepth)
+	}
+	for _, goal := range goals {
+		switch name, arity := indicator(goal); {
+		case arity == 2 && (name == "," || name == ";"):
+			r.checkGoals(appendRun(nil, goal, name), depth+1)
+			computed = true
+		case isTest(name, arity):
+			computed = true
+		default:
+			r.checkLiteral(goal, asGoal)
+		}
+	}
+	return computed
+}
+
+// checkCost refuses a body that is too much work to multiply out or evaluate.
+func (r *reader) checkCost(written Term, goals []Term) {
+	s := Statement{Body: goals}.Canonical()
+	err := checkExpansion(s.Body)
+	if err == nil && !r.hasVariables {
+		_, err = s.Conjunctions()
+	}
+	if errors.Is(err, errTooLarge) || errors.Is(err, errTooManyBranches) {
+		r.reject(written, "%v", err)
+	}
+}
+
+// members returns what follows a statement word, with or without brackets.
+func (r *reader) members(head Term) []Term {
+	c := head.(*Compound)
+	if len(c.Args) > 1 {
+		return c.Args
+	}
+	var members []Term
+	for t := c.Args[0]; ; {
+		run, ok := binary(t, ",")
+		if !ok || len(members) > 0 && r.bracketed[run] {
+			return append(members, t)
+		}
+		members, t = append(members, run.Args[0]), run.Args[1]
+	}
+}
+
+func (r *reader) assume(head Term, body []Term) {
+	members := []Term{head}
+	if _, weighted := binary(head, "::"); !weighted {
+		members = r.members(head)
+	}
+	if len(body) > 0 && len(members) > 1 && len(members) > MaxStatement/len(joinRun(body, ",").String()) {
+		r.reject(head, "with this body repeated for each assumption, the statement is longer than the limit of %d MiB", MaxStatement>>20)
+	}
+	r.checkDecimalCommas(members)
+	r.changes = slices.Grow(r.changes, len(members))
+	for _, member := range members {
+		node, probability := r.weighted(member)
+		r.add(Statement{Kind: Assume, Head: node, Body: body, Probabilities: probability})
+	}
+}
+
+func (r *reader) choose(members, body []Term) {
+	alternatives := make([][]Term, len(members))
+	for i, member := range members {
+		conjunction, isList := List(member)
+		if !isList {
+			conjunction = members[i : i+1 : i+1]
+		} else if len(conjunction) == 0 {
+			r.reject(member, "an alternative cannot be empty")
+		}
+		for _, node := range conjunction {
+			r.checkLiteral(node, asAlternative)
+		}
+		alternatives[i] = conjunction
+	}
+	r.add(Statement{Kind: Choose, Alternatives: alternatives, Body: body})
+}
+
+func (r *reader) oneOf(head Term, body []Term) {
+	members := r.members(head)
+	r.checkDecimalCommas(members)
+	s := Statement{Kind: OneOf, Body: body}
+	for i, member := range members {
+		node, probability := r.weighted(member)
+		s.Alternatives = append(s.Alternatives, []Term{node})
+		s.Probabilities = append(s.Probabilities, probability...)
+		if s.Probabilities != nil && len(s.Probabilities) != i+1 {
+			r.reject(member, "give a probability to every member of a oneof, or to none")
+		}
+	}
+	if s.Probabilities != nil {
+		r.checkDistribution(head, s.Canonical())
+	}
+	r.add(s)
+}
+
+// checkDistribution takes a canonical oneof, so that rounding cannot depend on the order written.
+func (r *reader) checkDistribution(head Term, s Statement) {
+	sum := 0.0
+	for i, p := range s.Probabilities {
+		sum += p
+		if node := s.Alternatives[i][0]; i > 0 && compare(node, s.Alternatives[i-1][0]) == 0 {
+			r.reject(node, "%s is in this oneof twice", brief(node))
+		}
+	}
+	if math.Abs(sum-1) > sumTolerance {
+		r.reject(head, "the probabilities of a oneof must sum to 1, but these sum to %.9g", sum)
+	}
+}
+
+// weighted reads "P::A" or "A", and returns the assumption with its one probability or none.
+func (r *reader) weighted(member Term) (Term, []float64) {
+	c, ok := binary(member, "::")
+	if !ok {
+		r.checkLiteral(member, asAssumption)
+		return member, nil
+	}
+	written, node := c.Args[0], c.Args[1]
+	if positive, ok := Negated(node); ok {
+		r.reject(node, "a negation cannot have a probability of its own; give one to %s", brief(positive))
+	}
+	r.checkNode(node, asAssumption)
+	value, err := evaluate(written)
+	if err != nil {
+		r.reject(written, "cannot use %s as a probability: %v", brief(written), err)
+	}
+	p := floatValue(value)
+	if p < 0 || p > 1 {
+		r.reject(written, "a probability must be between 0 and 1, but this is %s", brief(value))
+	}
+	return node, []float64{math.Abs(p)} // never -0.0
+}

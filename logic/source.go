@@ -9,7 +9,7 @@ import (
 
 // Decode returns the text of a file that is in UTF-8, or in UTF-16 with a byte-order mark.
 func Decode(file string, data []byte) (string, error) {
-	if err := CheckSize(file, data); err != nil {
+	if err := checkSize(file, data); err != nil {
 		return "", err
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -20,8 +20,7 @@ func Decode(file string, data []byte) (string, error) {
 	return text, checkUTF8(file, text)
 }
 
-// CheckSize refuses a file of more than MaxInput bytes.
-func CheckSize(file string, data []byte) error {
+func checkSize(file string, data []byte) error {
 	if len(data) > MaxInput {
 		return Position{File: file}.Errorf("the input is larger than the limit of %d MiB", MaxInput>>20)
 	}

@@ -1,0 +1,131 @@
+// Package formats reads the files that a user names as one script, whatever their formats.
+//
+// An importer turns a file into ordinary canonical statements, each with the position it came from,
+// so nothing above this package knows of formats. What an importer cannot express, it refuses by name.
+package formats
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tmsdb/tmsdb/internal/formats/dimacs"
+	"github.com/tmsdb/tmsdb/internal/formats/openpsa"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// DefaultMissionTime is a year, in hours.
+const DefaultMissionTime = 8760
+
+// queryFile names, in positions, a query that was given apart from the files.
+const queryFile = "-q"
+
+// A Source is a file. Its name's extension gives its format: .xml is Open-PSA, .cnf is DIMACS,
+// .pl is refused, and anything else is a script.
+type Source struct {
+	Name string
+	Text []byte
+}
+
+// Options are the settings that importers need.
+type Options struct {
+	MissionTime float64 // in hours
+}
+
+// Load returns the sources, in order, as one script: a transaction carries on from one file into
+// the next. All Open-PSA files form one model, which stands where the first of them does. The script
+// ends with the given queries or, if there is none, with those that its formats ask by default.
+func Load(sources []Source, queries []string, opts Options) (logic.Script, error) {
+	l := loader{sources: sources, opts: opts}
+	for _, source := range sources {
+		if err := l.load(source); err != nil {
+			return logic.Script{}, err
+		}
+	}
+	if len(queries) == 0 {
+		for _, query := range l.defaults {
+			l.add(logic.Step{Query: &query})
+		}
+	}
+	for _, text := range queries {
+		query, err := logic.ReadQuery(queryFile, text)
+		if err != nil {
+			return logic.Script{}, err
+		}
+		l.add(logic.Step{Query: &query})
+	}
+	return l.script, nil
+}
+
+type loader struct {
+	sources          []Source
+	opts             Options
+	script           logic.Script
+	defaults         []logic.Query
+	hasModel, hasCNF bool
+}
+
+func (s Source) extension() string { return strings.ToLower(filepath.Ext(s.Name)) }
+
+func (l *loader) load(source Source) error {
+	switch source.extension() {
+	case ".xml":
+		return l.loadModel()
+	case ".cnf":
+		return l.loadCNF(source)
+	case ".pl":
+		return logic.Position{File: source.Name}.Errorf("ProbLog files are not supported; if this is a script, give it the extension .tms")
+	}
+	script, err := logic.Read(source.Name, source.Text)
+	l.join(script.Warnings, script.Steps...)
+	return err
+}
+
+func (l *loader) loadModel() error {
+	if l.hasModel {
+		return nil
+	}
+	l.hasModel = true
+	var files []openpsa.File
+	for _, source := range l.sources {
+		if source.extension() == ".xml" {
+			files = append(files, openpsa.File(source))
+		}
+	}
+	model, err := openpsa.Read(files, l.opts.MissionTime)
+	l.join(model.Warnings, logic.Step{Changes: model.Changes})
+	for _, name := range []string{"label", "probability"} {
+		for _, top := range model.Tops {
+			l.defaults = append(l.defaults, logic.Query{Term: &logic.Compound{Functor: name, Args: []logic.Term{top.Node}}, Pos: top.Pos})
+		}
+	}
+	return err
+}
+
+func (l *loader) loadCNF(source Source) error {
+	changes, warnings, err := dimacs.Read(source.Name, source.Text)
+	l.join(warnings, logic.Step{Changes: changes})
+	if !l.hasCNF {
+		l.hasCNF = true
+		l.defaults = append(l.defaults, logic.Query{Term: logic.Atom("implicates"), Pos: logic.Position{File: source.Name, Line: 1, Column: 1}})
+	}
+	return err
+}
+
+func (l *loader) join(warnings []*logic.Error, steps ...logic.Step) {
+	l.script.Warnings = append(l.script.Warnings, warnings...)
+	l.script.Steps = slices.Grow(l.script.Steps, len(steps))
+	for _, step := range steps {
+		l.add(step)
+	}
+}
+
+// add appends a step, as part of the last one if no query has ended that.
+func (l *loader) add(step logic.Step) {
+	if n := len(l.script.Steps); n > 0 && l.script.Steps[n-1].Query == nil {
+		open := &l.script.Steps[n-1]
+		open.Changes, open.Query = append(open.Changes, step.Changes...), step.Query
+	} else if len(step.Changes) > 0 || step.Query != nil {
+		l.script.Steps = append(l.script.Steps, step)
+	}
+}

@@ -1,0 +1,39 @@
+package record
+
+import (
+	"math"
+	"testing"
+)
+
+func TestRoundTripAndEveryTruncation(t *testing.T) {
+	w := NewWriter()
+	w.Array(3)
+	w.Uint(math.MaxUint32)
+	w.Text("é\x00")
+	w.Bool(true)
+	for n := range w.Len() + 1 {
+		r := NewReader(w.Bytes()[:n])
+		same := r.Array() == 3 && r.Uint32() == math.MaxUint32 && r.Text() == "é\x00" && r.Bool()
+		if whole, err := n == w.Len(), r.Finish(); same != whole || (err == nil) != whole {
+			t.Errorf("%d of %d bytes: read back the same: %v; error: %v", n, w.Len(), same, err)
+		}
+	}
+}
+
+func TestOutOfRangeValuesAreRefused(t *testing.T) {
+	array := func(r *Reader) int { return r.Array() }
+	text := func(r *Reader) int { return len(r.Text()) }
+	number := func(r *Reader) int { return int(r.Uint32()) }
+	for data, read := range map[string]func(*Reader) int{
+		"\xdd\x7f\xff\xff\xff":                 array,
+		"\xdb\x7f\xff\xff\xff":                 text,
+		"\xc0":                                 text, // nil
+		"\xcf\x00\x00\x00\x01\x00\x00\x00\x05": number,
+		"\xff":                                 number, // -1
+	} {
+		r := NewReader([]byte(data))
+		if n := read(r); n != 0 || r.Finish() == nil {
+			t.Errorf("%q was read as %d, with error %v", data, n, r.Finish())
+		}
+	}
+}

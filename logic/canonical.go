@@ -70,8 +70,12 @@ func canonicalAlternatives(alternatives [][]Term) [][]Term {
 
 // sortWeighted keeps repeats, which are a mistake here and have to be seen.
 func sortWeighted(members [][]Term, probabilities []float64) ([][]Term, []float64) {
+	keys := make([]string, len(members))
+	for i, member := range members {
+		keys[i] = member[0].String() + "\x00" + Float(probabilities[i]).String()
+	}
 	sortedMembers, sortedProbabilities := make([][]Term, len(members)), make([]float64, len(members))
-	for i, entry := range sortByText(nil, members, func(member []Term) string { return member[0].String() }) {
+	for i, entry := range sortByText(nil, keys, func(key string) string { return key }) {
 		sortedMembers[i], sortedProbabilities[i] = members[entry.index], probabilities[entry.index]
 	}
 	return sortedMembers, sortedProbabilities

@@ -9,6 +9,7 @@ import (
 // clause appends the changes that a whole term asks for.
 func (r *reader) clause(t Term) {
 	first := len(r.changes)
+	r.effort = 0
 	inner, retract := unary(t, "retract")
 	if retract {
 		t = inner
@@ -33,10 +34,16 @@ func (r *reader) clause(t Term) {
 	for i := first; retract && i < len(r.changes); i++ {
 		r.changes[i].Retract = true
 	}
+	if r.hasVariables {
+		r.warnOfSingletons(t)
+	}
 }
 
 func (r *reader) add(s Statement) {
-	s = s.Canonical()
+	if s = s.Canonical(); r.hasVariables {
+		r.checkBindings(s)
+		s = r.standardize(s)
+	}
 	r.changes = append(r.changes, Change{Statement: s, Pos: r.pos})
 }
 

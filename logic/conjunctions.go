@@ -29,7 +29,8 @@ func isNodeGoal(t Term) bool { return isSimpleGoal(t) && !isTest(indicator(t)) }
 
 // An expander multiplies out a body.
 type expander struct {
-	err error // the first, unless a later one is about a limit
+	keepTests bool  // and treat them as nodes, because they have variables
+	err       error // the first, unless a later one is about a limit
 }
 
 func (e *expander) conjunction(goals []Term) [][]Term {
@@ -37,7 +38,7 @@ func (e *expander) conjunction(goals []Term) [][]Term {
 	var factors [][][]Term
 	possible := true
 	for _, goal := range goals {
-		if isNodeGoal(goal) {
+		if isNodeGoal(goal) || e.keepTests && isSimpleGoal(goal) {
 			common = append(common, goal)
 			continue
 		}

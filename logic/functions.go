@@ -142,10 +142,10 @@ func power(x, y Term) (Term, error) {
 		return Int(1), nil
 	case base == 0 && exponent < 0:
 		return nil, errZeroDivisor
-	case isFloat(x), isFloat(y), exponent < 0 && x != Int(-1):
-		return floatResult(math.Pow(base, exponent))
 	case x == Int(0):
 		return x, nil
+	case isFloat(x), isFloat(y), exponent < 0 && x != Int(-1):
+		return floatResult(math.Pow(base, exponent))
 	case x == Int(-1):
 		return Int(1 - 2*int64(bigValue(y).Bit(0))), nil
 	case float64(bigValue(x).BitLen()-1)*exponent > MaxIntegerBits:

@@ -16,6 +16,10 @@ const (
 	MaxIntegerBits = 8192
 )
 
+// maxEffort bounds the work on one statement's variables, in bytes printed or terms visited.
+// Finding a canonical form is exponential at worst.
+const maxEffort = 4 << 20
+
 // sumTolerance is how far from 1 the probabilities of a oneof may sum.
 const sumTolerance = 1e-6
 

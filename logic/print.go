@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -38,8 +39,16 @@ func (f Float) String() string {
 }
 
 func (c *Compound) String() string {
-	var buffer [128]byte
-	return string(appendTerm(buffer[:0], c, topPriority))
+	return printed(func(b []byte) []byte { return appendTerm(b, c, topPriority) })
+}
+
+var buffers = sync.Pool{New: func() any { return new([1024]byte) }}
+
+// printed returns what write appends. Unless that is long, the result is the only allocation.
+func printed(write func([]byte) []byte) string {
+	buffer := buffers.Get().(*[1024]byte)
+	defer buffers.Put(buffer)
+	return string(write(buffer[:0]))
 }
 
 // isBare reports whether an atom reads back without quotes.

@@ -6,6 +6,7 @@ import "strings"
 type reader struct {
 	parser
 	pos      Position // of the statement being read
+	effort   int      // spent on its variables
 	changes  []Change
 	warnings []*Error
 }

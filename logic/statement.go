@@ -22,9 +22,9 @@ type Statement struct {
 
 // String returns the statement's text, without a full stop. Two canonical statements are the same
 // exactly when their texts are. This is the stored form.
-func (s Statement) String() string {
-	var buffer [128]byte
-	b := buffer[:0]
+func (s Statement) String() string { return printed(s.appendText) }
+
+func (s Statement) appendText(b []byte) []byte {
 	switch {
 	case s.Kind == Choose:
 		b = s.appendAlternatives(append(b, "choose "...))
@@ -38,7 +38,7 @@ func (s Statement) String() string {
 	if len(s.Body) > 0 {
 		b = appendNodes(append(b, " :- "...), s.Body)
 	}
-	return string(b)
+	return b
 }
 
 func (s Statement) appendAlternatives(b []byte) []byte {
@@ -75,11 +75,12 @@ func appendNodes(b []byte, nodes []Term) []byte {
 	return b
 }
 
-// appendNode brackets a node that ends in a symbol, with which a full stop would merge.
+// appendNode brackets a node that would merge with a full stop, or start a query or a directive.
 func appendNode(b []byte, node Term) []byte {
-	printed := appendOperand(b, node, nodePriority)
-	if !symbol.has(printed[len(printed)-1]) {
-		return printed
+	with := appendOperand(b, node, nodePriority)
+	start := string(with[:min(len(with), 2)])
+	if !symbol.has(with[len(with)-1]) && start != "?-" && start != ":-" {
+		return with
 	}
 	return append(appendTerm(append(b, '('), node, topPriority), ')')
 }

@@ -112,14 +112,14 @@ func (ds *definitions) enter(e *element, in scope) error {
 	if in.tree == "" {
 		in.tree = name
 	}
-	if in.prefix, in.private = in.prefix+name+".", private; len(in.prefix) > MaxPath {
-		return e.pos.Errorf("the path of this <%s> is longer than the limit of %d bytes", e.name, MaxPath)
-	}
+	in.prefix, in.private = in.prefix+name+".", private
 	return ds.collect(e, in)
 }
 
 func nameAndRole(e *element, in scope) (name string, private bool, err error) {
-	name, err = e.givenName()
+	if name, err = e.givenName(); len(in.prefix)+len(name) > MaxPath {
+		err = e.pos.Errorf("this name, with its path, is longer than the limit of %d bytes", MaxPath)
+	}
 	switch role := e.attribute("role"); role {
 	case "":
 		return name, in.private, err

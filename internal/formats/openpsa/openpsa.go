@@ -22,7 +22,7 @@ const (
 	MaxDepth = 10_000
 	// MaxCounters is the most auxiliary nodes that a model's atleast and cardinality gates may need.
 	MaxCounters = 1_000_000
-	// MaxPath is the most bytes in the path of a component.
+	// MaxPath is the most bytes in a name, with its path.
 	MaxPath = 4096
 )
 

@@ -1,0 +1,125 @@
+package atms
+
+import (
+	"slices"
+
+	"github.com/tmsdb/tmsdb/labels"
+)
+
+// A Truth is the standing of a node in an environment.
+type Truth uint8
+
+// A node that does not hold need not be refuted: the environment only fails to support it.
+const (
+	DoesNotHold Truth = iota
+	Holds
+	Inconsistent // the environment is
+)
+
+// inEnvironment makes a query of an oracle for env, over a slice that has the nodes.
+func inEnvironment[T any](t *TMS, env []string, nodes []nodeID, answer func(o *oracle, nodes []nodeID) T) Query[T] {
+	assumptions, err := t.environment(env)
+	if err != nil {
+		return failed[T](err)
+	}
+	s := t.slice(append(assumptions, nodes...))
+	return query(func(b *labels.Budget) T {
+		return answer(newOracle(s.network, s.roots[:len(env)], b), slices.Clone(s.roots[len(env):]))
+	})
+}
+
+// Consistent asks whether an environment is consistent.
+func (t *TMS) Consistent(env []string) Query[bool] {
+	if len(env) == 0 && t.nogoodsKnown() {
+		consistent := len(t.nogoodsOn[noVariable]) == 0
+		return query(func(*labels.Budget) bool { return consistent })
+	}
+	return inEnvironment(t, env, nil, func(o *oracle, _ []nodeID) bool { return o.satisfiable() })
+}
+
+// Holds asks whether each of some nodes holds in an environment.
+func (t *TMS) Holds(names, env []string) Query[[]Truth] {
+	names = slices.Clone(names)
+	return inEnvironment(t, env, t.known(names), func(o *oracle, nodes []nodeID) []Truth {
+		if !o.satisfiable() {
+			return slices.Repeat([]Truth{Inconsistent}, len(names))
+		}
+		truths, holding := make([]Truth, len(names)), o.sortedNames(o.entailed(nodes))
+		for i, name := range names {
+			if _, found := slices.BinarySearch(holding, name); found {
+				truths[i] = Holds
+			}
+		}
+		return truths
+	})
+}
+
+// Context asks for every node that holds in a consistent environment, sorted.
+func (t *TMS) Context(env []string) Query[[]string] {
+	return inEnvironment(t, env, t.where(isDatum), func(o *oracle, nodes []nodeID) []string {
+		o.requireConsistent()
+		return o.sortedNames(o.entailed(nodes))
+	})
+}
+
+// Excluded asks for each assumption that would make a consistent environment inconsistent, sorted.
+func (t *TMS) Excluded(env []string) Query[[]string] {
+	return inEnvironment(t, env, t.where(isAssumption), func(o *oracle, nodes []nodeID) []string {
+		o.requireConsistent()
+		return o.sortedNames(o.refuted(nodes))
+	})
+}
+
+func (g *network) sortedNames(nodes []nodeID) []string {
+	names := g.namesOf(nodes)
+	slices.Sort(names)
+	return names
+}
+
+func (o *oracle) requireConsistent() {
+	if !o.satisfiable() {
+		o.budget.Stop(ErrInconsistent)
+	}
+}
+
+// entailed picks the nodes that hold. It follows a call of satisfiable that returned true.
+func (o *oracle) entailed(nodes []nodeID) (found []nodeID) {
+	for len(nodes) > 0 {
+		// Each completion that is found rules out all the nodes that it does not derive.
+		mark := o.assume(o.completion()...)
+		nodes = slices.DeleteFunc(nodes, func(n nodeID) bool { return !o.holds(n) })
+		o.undo(mark)
+		for len(nodes) > 0 {
+			n := nodes[0]
+			if nodes = nodes[1:]; !o.entails(n) {
+				break
+			}
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+// refuted picks the assumptions that no consistent completion has. It follows a call of
+// satisfiable that returned true.
+func (o *oracle) refuted(assumptions []nodeID) (found []nodeID) {
+	fits := func(n nodeID) bool {
+		o.budget.Spend(1)
+		defer o.undo(o.assume(n))
+		return o.consistent()
+	}
+	for len(assumptions) > 0 {
+		// Each completion that is found clears all the assumptions that can be added to it.
+		mark := o.assume(o.completion()...)
+		assumptions = slices.DeleteFunc(assumptions, fits)
+		o.undo(mark)
+		for len(assumptions) > 0 {
+			n := assumptions[0]
+			if assumptions = assumptions[1:]; fits(n) && o.solve(literal(n)) {
+				break
+			}
+			found = append(found, n)
+		}
+	}
+	return found
+}

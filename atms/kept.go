@@ -1,0 +1,216 @@
+package atms
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/labels"
+)
+
+// kept is what a TMS has derived. The package comment gives its invariants.
+type kept struct {
+	space  *labels.Space
+	plain  []labels.Family // by node; meaningless unless the node is fresh
+	states []state         // by node
+
+	owners       map[labels.Var]nodeID
+	lastVariable labels.Var
+
+	// nogoodsOn lists the fresh contradictions and regions whose sets have a variable.
+	// Under noVariable are those that have the empty set.
+	nogoodsOn map[labels.Var][]nodeID
+	pruned    map[nodeID]set[nodeID] // by contradiction: the labels that it may have pruned
+	regions   map[nodeID][]disjunctionID
+
+	staleContradictions set[nodeID]
+	loose               set[disjunctionID] // in no region
+
+	// Since the last Settle:
+	pending  []nodeID // went stale
+	loosened bool     // a disjunction came loose
+	changes  int
+
+	readAllowance int
+	sweepAt       int     // the size of the space at which to collect its garbage
+	seen          nodeSet // scratch
+}
+
+type state struct {
+	closed   labels.Family // the plain label under Φ, if isClosed
+	variable labels.Var    // of an assumption that has been used
+	flags    flags
+}
+
+type flags uint8
+
+const (
+	isFresh   flags = 1 << iota // the plain label is right
+	isOpen                      // and it rests on a member of a disjunction, so Φ may change it
+	isClosed                    // and the closed label is right, provided that nothing is loose
+	isPending                   // the node is listed in pending
+)
+
+// noVariable is no assumption's.
+const noVariable labels.Var = 0
+
+func newKept() kept {
+	return kept{
+		space:         labels.NewSpace(nil),
+		owners:        map[labels.Var]nodeID{},
+		nogoodsOn:     map[labels.Var][]nodeID{},
+		pruned:        map[nodeID]set[nodeID]{},
+		regions:       map[nodeID][]disjunctionID{},
+		readAllowance: maxReadAllowance,
+		sweepAt:       minSweep,
+	}
+}
+
+// A set gives up its memory when it empties, so that a list of it stays cheap.
+type set[T ~uint32] map[T]struct{}
+
+func (s *set[T]) add(x T) {
+	if *s == nil {
+		*s = set[T]{}
+	}
+	(*s)[x] = struct{}{}
+}
+
+func (s *set[T]) remove(x T) {
+	if delete(*s, x); len(*s) == 0 {
+		*s = nil
+	}
+}
+
+func (s set[T]) sorted() []T { return slices.Sorted(maps.Keys(s)) }
+
+func (k *kept) is(n nodeID, f flags) bool { return k.states[n].flags&f != 0 }
+func (k *kept) fresh(n nodeID) bool       { return k.is(n, isFresh) }
+
+// answerable reports whether a node's label lacks only the filtering by nogoods.
+func (k *kept) answerable(n nodeID) bool {
+	return k.fresh(n) && (!k.is(n, isOpen) || k.is(n, isClosed))
+}
+
+// nogoodsKnown reports whether the index has every nogood.
+func (k *kept) nogoodsKnown() bool { return len(k.staleContradictions)+len(k.loose) == 0 }
+
+func (t *TMS) setFlags(n nodeID, f flags) {
+	t.states[n].flags = t.states[n].flags&isPending | f
+	t.touchLabel(n)
+}
+
+func (t *TMS) touchLabel(n nodeID) { t.tables.labelsOf(&t.nodes[n]).Touch(uint32(n)) }
+
+func (k *kept) schedule(n nodeID) {
+	if !k.is(n, isPending) {
+		k.states[n].flags |= isPending
+		k.pending = append(k.pending, n)
+	}
+}
+
+// outdate makes a node stale, with all that was computed from it.
+func (t *TMS) outdate(n nodeID) {
+	t.changes++
+	t.schedule(n)
+	if !t.fresh(n) {
+		return
+	}
+	for stack := []nodeID{n}; len(stack) > 0; {
+		n, stack = stack[len(stack)-1], stack[:len(stack)-1]
+		if !t.fresh(n) {
+			continue
+		}
+		t.setFlags(n, 0)
+		t.schedule(n)
+		for _, u := range t.links[n].uses {
+			stack = append(stack, t.rules[u.rule].head)
+		}
+		if t.nodes[n].role == contradiction {
+			t.staleContradictions.add(n)
+			stack = append(stack, t.pruned[n].sorted()...)
+			delete(t.pruned, n)
+			t.dissolveOn(t.unindex(n))
+		}
+	}
+}
+
+// variableOf returns an assumption's variable. A new one goes on top, where it costs least and is
+// next to those that were last used.
+func (t *TMS) variableOf(n nodeID) labels.Var {
+	s := &t.states[n]
+	if s.variable == noVariable {
+		t.lastVariable++
+		s.variable, t.owners[t.lastVariable] = t.lastVariable, n
+		t.touchLabel(n)
+	}
+	return s.variable
+}
+
+// dropVariable takes the variable from a stale node.
+func (t *TMS) dropVariable(n nodeID) {
+	if s := &t.states[n]; s.variable != noVariable {
+		delete(t.owners, s.variable)
+		s.variable = noVariable
+		t.touchLabel(n)
+	}
+}
+
+// keys returns the variables under which a family of nogoods is indexed.
+func (k *kept) keys(f labels.Family) []labels.Var {
+	if f == labels.Always {
+		return []labels.Var{noVariable}
+	}
+	return k.support(f)
+}
+
+func (k *kept) support(f labels.Family) []labels.Var { return k.space.Export(f).Support() }
+
+func (k *kept) index(n nodeID, keys []labels.Var) {
+	for _, v := range keys {
+		k.nogoodsOn[v] = append(k.nogoodsOn[v], n)
+	}
+}
+
+func (k *kept) unindex(n nodeID) (keys []labels.Var) {
+	keys = k.keys(k.plain[n])
+	for _, v := range keys {
+		list := k.nogoodsOn[v]
+		last := len(list) - 1
+		list[slices.Index(list, n)] = list[last]
+		if k.nogoodsOn[v] = list[:last]; last == 0 {
+			delete(k.nogoodsOn, v)
+		}
+	}
+	return keys
+}
+
+// nogoodsAround returns the fresh contradictions and regions that can have a set within vars.
+func (k *kept) nogoodsAround(vars []labels.Var) []nodeID {
+	around := slices.Clone(k.nogoodsOn[noVariable])
+	for _, v := range vars {
+		around = append(around, k.nogoodsOn[v]...)
+	}
+	slices.Sort(around)
+	return slices.Compact(around)
+}
+
+// sumOf returns the minimal sets among the plain labels of the nodes.
+func (k *kept) sumOf(nodes []nodeID) labels.Family {
+	families := make([]labels.Family, len(nodes))
+	for i, n := range nodes {
+		families[i] = k.plain[n]
+	}
+	return anyOf(k.space, families)
+}
+
+// roots yields every family that is kept.
+func (k *kept) roots() iter.Seq[labels.Family] {
+	return func(yield func(labels.Family) bool) {
+		for n, s := range k.states {
+			if s.flags&isFresh != 0 && !yield(k.plain[n]) || s.flags&isClosed != 0 && !yield(s.closed) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package atms
+
+import (
+	"cmp"
+	"iter"
+)
+
+type (
+	nodeID        uint32
+	ruleID        uint32
+	disjunctionID uint32
+)
+
+// A network is what has been stated, with nothing derived: a whole TMS, or the copy that a query
+// works on.
+type network struct {
+	nodes        []node
+	rules        []rule
+	disjunctions []disjunction
+}
+
+type node struct {
+	name        string
+	supports    []ruleID // the rules that conclude it
+	probability float64  // if weighed
+	role        role
+	assumed     bool
+	weighed     bool
+}
+
+type role uint8
+
+const (
+	unused role = iota
+	datum
+	contradiction // the head of one rule that concludes false
+	region        // holds the closed nogoods of some disjunctions; never in a query's copy
+)
+
+// A rule concludes its head once so many of its body's nodes hold: all of them, for a
+// justification, and two, for the exclusion between the members of a disjunction.
+type rule struct {
+	head nodeID
+	need uint32
+	body []nodeID // without repeats
+}
+
+type disjunction struct {
+	alternatives [][]nodeID // nil if the slot is unused
+	kind         disjunctionKind
+}
+
+type disjunctionKind uint8
+
+const (
+	atLeastOne disjunctionKind = iota
+	exactlyOne
+	complement // exactly one of an assumption and its negation, in that order
+)
+
+// members yields the assumptions of a disjunction, with repeats if alternatives overlap.
+func (d *disjunction) members() iter.Seq[nodeID] {
+	return func(yield func(nodeID) bool) {
+		for _, alternative := range d.alternatives {
+			for _, n := range alternative {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// antecedents yields the body nodes of a node's rules, with repeats.
+func (g *network) antecedents(n nodeID) iter.Seq[nodeID] {
+	return func(yield func(nodeID) bool) {
+		for _, r := range g.nodes[n].supports {
+			for _, m := range g.rules[r].body {
+				if !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// where lists the nodes that pass a test.
+func (g *network) where(test func(*node) bool) []nodeID {
+	var found []nodeID
+	for n := range g.nodes {
+		if test(&g.nodes[n]) {
+			found = append(found, nodeID(n))
+		}
+	}
+	return found
+}
+
+func isContradiction(n *node) bool { return n.role == contradiction }
+func isAssumption(n *node) bool    { return n.assumed }
+func isDatum(n *node) bool         { return n.role == datum }
+
+// chosen tells, for each node, whether it is a member of a disjunction.
+func (g *network) chosen() []bool {
+	chosen := make([]bool, len(g.nodes))
+	for i := range g.disjunctions {
+		for n := range g.disjunctions[i].members() {
+			chosen[n] = true
+		}
+	}
+	return chosen
+}
+
+func (g *network) namesOf(nodes []nodeID) []string {
+	names := make([]string, len(nodes))
+	for i, n := range nodes {
+		names[i] = g.nodes[n].name
+	}
+	return names
+}
+
+func (g *network) byName(m, n nodeID) int { return cmp.Compare(g.nodes[m].name, g.nodes[n].name) }

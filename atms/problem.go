@@ -1,0 +1,179 @@
+package atms
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/labels"
+)
+
+// A problem is a network cut down to what one question needs.
+type problem struct {
+	*network
+	goals []nodeID
+}
+
+// A scope says how much of a network a question needs.
+type scope uint8
+
+const (
+	// forLabel needs only the assumptions that can be in the goals' labels.
+	forLabel scope = iota
+	// forConnected needs all that is connected to the goals.
+	forConnected
+	// forAll needs every contradiction and disjunction, and keeps every assumption.
+	forAll
+)
+
+// eachProblem solves the problem of each goal, which has the conditions as further goals. It stops
+// and returns false if the empty environment turns out to be inconsistent.
+func (g *network) eachProblem(goals, conditions []nodeID, within scope, b *labels.Budget, solve func(i int, p problem)) bool {
+	cutOut := func(goals []nodeID) (*network, []nodeID) { return g, goals }
+	if len(goals) > 1 {
+		// Reducing the whole network for each goal would take quadratic time.
+		if !newOracle(g, nil, b).satisfiable() {
+			return false
+		}
+		cutOut = g.islands()
+	}
+	for i, goal := range goals {
+		b.Check()
+		part, partGoals := cutOut(append([]nodeID{goal}, conditions...))
+		p, consistent := part.reduce(partGoals, within, b)
+		if !consistent {
+			return false
+		}
+		solve(i, p)
+	}
+	return true
+}
+
+// reduce drops what always holds, what never does, and what is out of scope. It returns false if
+// that shows the empty environment to be inconsistent.
+func (g *network) reduce(goals []nodeID, within scope, b *labels.Budget) (problem, bool) {
+	c := newChainer(g, nil)
+	if !c.consistent() {
+		return problem{}, false
+	}
+	certain := slices.Clone(c.reasons)
+	always := func(n nodeID) bool { return certain[n] != underived }
+	free := g.freeAssumptions(goals, within)
+	c.assume(free.members...)
+
+	all := new(nodeSet)
+	all.addAll(goals)
+	all.addAll(slices.DeleteFunc(g.where(isContradiction), func(n nodeID) bool { return !c.holds(n) }))
+	roots := len(all.members)
+	for n := range g.nodes {
+		all.add(nodeID(n))
+	}
+	var body []nodeID
+	live := g.extract(all, ids[disjunctionID](len(g.disjunctions)), func(id ruleID) (rule, bool) {
+		r := g.rules[id]
+		if always(r.head) {
+			return rule{}, id == certain[r.head]
+		}
+		body = body[:0]
+		for _, n := range r.body {
+			if always(n) {
+				r.need--
+			} else if c.holds(n) {
+				body = append(body, n)
+			}
+		}
+		r.body = body
+		return r, c.missing[id] <= 0
+	})
+	for i, n := range all.members {
+		live.nodes[i].assumed = free.has(n)
+	}
+	part := problem{live, all.indexes(goals)}.connected(ids[nodeID](roots), within == forAll)
+	// The disjunctions that were left out matter only if they cannot be satisfied.
+	return part, len(part.disjunctions) == len(g.disjunctions) || newOracle(g, nil, b).satisfiable()
+}
+
+func ids[ID ~uint32](n int) []ID {
+	all := make([]ID, n)
+	for i := range all {
+		all[i] = ID(i)
+	}
+	return all
+}
+
+// freeAssumptions returns the assumptions that must be variables; the others can be taken as
+// false. Only Φ can bring into a label an assumption that is not upstream of its node.
+func (g *network) freeAssumptions(goals []nodeID, within scope) *nodeSet {
+	chosen, cone := g.chosen(), g.cone(goals...)
+	closed := within == forLabel && !slices.ContainsFunc(cone.members, func(n nodeID) bool { return chosen[n] })
+	free := new(nodeSet)
+	for _, n := range g.where(isAssumption) {
+		if !closed || chosen[n] || cone.has(n) {
+			free.add(n)
+		}
+	}
+	return free
+}
+
+// connected keeps the cones of those roots, and the disjunctions, that are connected to the goals.
+func (p problem) connected(roots []nodeID, everything bool) problem {
+	cone := p.cone(roots...)
+	wanted := func(nodeID) bool { return true }
+	if !everything {
+		parts := newPartition(len(p.nodes))
+		parts.joinDisjunctions(p.network)
+		for _, n := range cone.members {
+			for m := range p.antecedents(n) {
+				parts.join(m, n)
+			}
+		}
+		wanted = parts.around(p.goals)
+	}
+	keep := new(nodeSet)
+	for _, n := range cone.members {
+		if wanted(n) {
+			keep.add(n)
+		}
+	}
+	var disjunctions []disjunctionID
+	for i := range p.disjunctions {
+		if d := &p.disjunctions[i]; wanted(d.alternatives[0][0]) {
+			disjunctions = append(disjunctions, disjunctionID(i))
+			keep.addAll(slices.Collect(d.members()))
+		}
+	}
+	if everything {
+		keep.addAll(p.where(isAssumption))
+	}
+	inCone := func(r ruleID) (rule, bool) { return p.rules[r], cone.has(p.rules[r].head) }
+	return problem{p.extract(keep, disjunctions, inCone), keep.indexes(p.goals)}
+}
+
+// fingerprint identifies a question about the problem. Names and probabilities do not enter it.
+func (p problem) fingerprint(question string, about ...[]nodeID) fingerprint {
+	text := []byte(question)
+	number := func(n int) { text = binary.AppendUvarint(text, uint64(n)) }
+	lists := func(lists ...[]nodeID) {
+		number(len(lists))
+		for _, list := range lists {
+			number(len(list))
+			for _, n := range list {
+				number(int(n))
+			}
+		}
+	}
+	number(0)
+	lists(about...)
+	lists(p.goals, p.where(isAssumption), p.where(isContradiction))
+	number(len(p.rules))
+	for _, r := range p.rules {
+		number(int(r.head))
+		number(int(r.need))
+		lists(r.body)
+	}
+	for _, d := range p.disjunctions {
+		number(int(d.kind))
+		lists(d.alternatives...)
+	}
+	return sha256.Sum256(text)
+}

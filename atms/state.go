@@ -1,0 +1,240 @@
+package atms
+
+import "slices"
+
+// A Handle identifies one call that stated something, for Retract. It survives Save and Load.
+type Handle uint32
+
+// A handle is an index above one of these.
+const (
+	ofRule Handle = iota
+	ofDisjunction
+	ofAssumption
+	ofWeight
+	ofDeclaration
+	kindBits = 3
+)
+
+func handle[ID ~uint32](kind Handle, id ID) Handle { return Handle(id)<<kindBits | kind }
+
+func (h Handle) split() (kind Handle, id uint32) { return h & (1<<kindBits - 1), uint32(h >> kindBits) }
+
+// Assume makes a node an assumption. It may be justified as well.
+func (t *TMS) Assume(name string) Handle {
+	n := t.named(name)
+	t.links[n].assumed++
+	t.reassess(n)
+	return handle(ofAssumption, n)
+}
+
+// Weigh gives an assumption a probability. A node has one, the last given.
+func (t *TMS) Weigh(name string, probability float64) Handle {
+	n := t.named(name)
+	t.links[n].weighed++
+	t.nodes[n].probability = probability
+	t.reassess(n)
+	return handle(ofWeight, n)
+}
+
+// Declare makes a node known without saying that it ever holds.
+func (t *TMS) Declare(name string) Handle {
+	n := t.named(name)
+	t.links[n].declared++
+	t.reassess(n)
+	return handle(ofDeclaration, n)
+}
+
+// Justify says that head holds wherever all of the body does. With no body, head is a premise.
+func (t *TMS) Justify(head string, body ...string) Handle {
+	n, nodes := t.named(head), t.distinct(t.allNamed(body))
+	return handle(ofRule, t.addRule(rule{n, uint32(len(nodes)), nodes}))
+}
+
+// Contradict says that the nodes cannot all hold.
+func (t *TMS) Contradict(body ...string) Handle {
+	nodes := t.distinct(t.allNamed(body))
+	return handle(ofRule, t.addContradiction(len(nodes), nodes))
+}
+
+// Choose says that all the nodes of at least one alternative are assumed, and makes them
+// assumptions. It panics if there is no alternative, or one is empty.
+func (t *TMS) Choose(alternatives ...[]string) Handle {
+	d := disjunction{kind: atLeastOne}
+	for _, alternative := range alternatives {
+		d.alternatives = append(d.alternatives, t.distinct(t.allNamed(alternative)))
+	}
+	return t.addDisjunction(d)
+}
+
+// OneOf says that exactly one of the nodes holds, and makes them assumptions. For probabilities
+// it is a single draw. It panics if there is no node.
+func (t *TMS) OneOf(names ...string) Handle {
+	return t.addDisjunction(disjunction{slices.Collect(slices.Chunk(t.distinct(t.allNamed(names)), 1)), exactlyOne})
+}
+
+// Complement makes negation the assumption that the assumption name is false: exactly one of them
+// holds, and the probability of the one gives that of the other. It panics if either already has
+// another complement.
+func (t *TMS) Complement(name, negation string) Handle {
+	a, not := t.named(name), t.named(negation)
+	if d, ok := t.complementOf(a); ok && a != not && t.disjunctions[d].alternatives[1][0] == not {
+		t.standings[d].stated++
+		t.tables.disjunctions.Touch(uint32(d))
+		return handle(ofDisjunction, d)
+	}
+	for _, n := range [...]nodeID{a, not} {
+		if _, taken := t.complementOf(n); taken || a == not {
+			panic("atms: " + t.nodes[n].name + " already has a complement")
+		}
+	}
+	return t.addDisjunction(disjunction{[][]nodeID{{a}, {not}}, complement})
+}
+
+// Retract undoes the call that returned h. Each call can be undone once.
+func (t *TMS) Retract(h Handle) {
+	kind, id := h.split()
+	switch kind {
+	case ofRule:
+		t.removeRule(ruleID(id))
+		return
+	case ofDisjunction:
+		t.removeDisjunction(disjunctionID(id))
+		return
+	case ofAssumption:
+		t.links[id].assumed--
+	case ofWeight:
+		t.links[id].weighed--
+	case ofDeclaration:
+		t.links[id].declared--
+	}
+	t.reassess(nodeID(id))
+}
+
+// reassess follows up a change in a node's links.
+func (t *TMS) reassess(id nodeID) {
+	n, l := &t.nodes[id], &t.links[id]
+	t.tables.nodes.Touch(uint32(id))
+	n.weighed = l.weighed > 0
+	if assumed := l.assumed > 0 || len(l.disjunctions) > 0; assumed != n.assumed {
+		t.outdate(id)
+		t.dropVariable(id)
+		if n.assumed = assumed; assumed {
+			t.assumptions++
+		} else {
+			t.assumptions--
+		}
+	}
+	t.release(id)
+}
+
+func (t *TMS) addContradiction(need int, body []nodeID) ruleID {
+	head := t.newNode(node{role: contradiction})
+	t.staleContradictions.add(head)
+	return t.addRule(rule{head, uint32(need), body})
+}
+
+func (t *TMS) addRule(r rule) ruleID {
+	id := take(&t.free.rules, len(t.rules))
+	t.linkRule(id, r)
+	t.tables.justifications.Touch(uint32(id))
+	t.outdate(r.head)
+	return id
+}
+
+func (t *TMS) linkRule(id ruleID, r rule) {
+	places := make([]int32, len(r.body)+1)
+	for i, n := range r.body {
+		places[i] = int32(len(t.links[n].uses))
+		t.links[n].uses = append(t.links[n].uses, use{id, int32(i)})
+	}
+	head := &t.nodes[r.head]
+	places[len(r.body)] = int32(len(head.supports))
+	head.supports = append(head.supports, id)
+	t.rules, t.places = reach(t.rules, id), reach(t.places, id)
+	t.rules[id], t.places[id] = r, places
+}
+
+func (t *TMS) removeRule(id ruleID) {
+	r, places := t.rules[id], t.places[id]
+	t.outdate(r.head)
+	// The last entry of each list takes this rule's place in it.
+	for i, n := range r.body {
+		uses := t.links[n].uses
+		last := uses[len(uses)-1]
+		uses[places[i]], t.places[last.rule][last.index] = last, places[i]
+		t.links[n].uses = uses[:len(uses)-1]
+	}
+	supports := t.nodes[r.head].supports
+	last, place := supports[len(supports)-1], places[len(r.body)]
+	supports[place], t.places[last][len(t.rules[last].body)] = last, place
+	t.nodes[r.head].supports = supports[:len(supports)-1]
+
+	t.rules[id], t.places[id] = rule{}, nil
+	t.Annotate(handle(ofRule, id), "")
+	t.free.rules = append(t.free.rules, id)
+	t.tables.justifications.Touch(uint32(id))
+	t.release(r.head)
+	for _, n := range r.body {
+		t.release(n)
+	}
+}
+
+func (t *TMS) addDisjunction(d disjunction) Handle {
+	if len(d.alternatives) == 0 || slices.ContainsFunc(d.alternatives, func(a []nodeID) bool { return len(a) == 0 }) {
+		panic("atms: an empty disjunction or alternative")
+	}
+	id := take(&t.free.disjunctions, len(t.disjunctions))
+	for n := range d.members() {
+		t.choiceChanged(n)
+	}
+	t.linkDisjunction(id, d, standing{stated: 1, region: noNode})
+	for n := range d.members() {
+		if d.kind != complement {
+			t.links[n].assumed++
+		}
+		t.reassess(n)
+	}
+	if d.kind != atLeastOne {
+		t.standings[id].exclusion = t.addContradiction(2, slices.Collect(d.members()))
+	}
+	t.loosen(id)
+	return handle(ofDisjunction, id)
+}
+
+func (t *TMS) linkDisjunction(id disjunctionID, d disjunction, s standing) {
+	t.disjunctions, t.standings = reach(t.disjunctions, id), reach(t.standings, id)
+	t.disjunctions[id], t.standings[id] = d, s
+	for n := range d.members() {
+		ds := append(t.links[n].disjunctions, id)
+		if d.kind == complement {
+			ds[0], ds[len(ds)-1] = id, ds[0]
+		}
+		t.links[n].disjunctions = ds
+	}
+}
+
+func (t *TMS) removeDisjunction(id disjunctionID) {
+	t.tables.disjunctions.Touch(uint32(id))
+	if t.standings[id].stated--; t.standings[id].stated > 0 {
+		return
+	}
+	d := t.disjunctions[id]
+	t.dissolve(t.standings[id].region)
+	t.loose.remove(id)
+	if d.kind != atLeastOne {
+		t.removeRule(t.standings[id].exclusion)
+	}
+	t.disjunctions[id] = disjunction{}
+	t.Annotate(handle(ofDisjunction, id), "")
+	t.free.disjunctions = append(t.free.disjunctions, id)
+	for n := range d.members() {
+		l := &t.links[n]
+		i := slices.Index(l.disjunctions, id)
+		l.disjunctions = slices.Delete(l.disjunctions, i, i+1)
+		if d.kind != complement {
+			l.assumed--
+		}
+		t.choiceChanged(n)
+		t.reassess(n)
+	}
+}

@@ -1,0 +1,210 @@
+package atms
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/labels"
+	"github.com/tmsdb/tmsdb/page"
+)
+
+// tables track what the next Save must write.
+type tables struct {
+	nodes, justifications, disjunctions page.Table
+	labels, nogoods                     page.Table // both by node
+}
+
+func newTables() tables {
+	table := func(name string) page.Table { return page.Table{Name: name, Records: 64} }
+	return tables{table("nodes"), table("justifications"), table("disjunctions"), table("labels"), table("nogoods")}
+}
+
+// labelsOf returns the table that has a node's label.
+func (t *tables) labelsOf(n *node) *page.Table {
+	if n.role == contradiction || n.role == region {
+		return &t.nogoods
+	}
+	return &t.labels
+}
+
+// Save returns the pages that have changed since the last Save or Load. Written together over the
+// earlier ones, they hold all that is stated and all that is derived.
+func (t *TMS) Save() []page.Page {
+	pages := t.tables.nodes.Save(nil, len(t.nodes), t.putNode)
+	pages = t.tables.justifications.Save(pages, len(t.rules), t.putRule)
+	pages = t.tables.disjunctions.Save(pages, len(t.disjunctions), t.putDisjunction)
+	for _, table := range []*page.Table{&t.tables.labels, &t.tables.nogoods} {
+		pages = table.Save(pages, len(t.nodes), func(p *page.Page, n uint32) bool {
+			return t.tables.labelsOf(&t.nodes[n]) == table && t.putLabel(p, nodeID(n))
+		})
+	}
+	return t.memo.save(t.space.Save(pages), len(t.rules)-len(t.free.rules))
+}
+
+// Load restores a saved TMS. It computes no label, and old handles stay valid.
+func Load(source page.Source) (*TMS, error) {
+	t := New()
+	for _, step := range []struct {
+		table *page.Table
+		read  func(*page.Reader, uint32)
+	}{
+		{&t.tables.nodes, t.readNode}, {&t.tables.justifications, t.readRule}, {&t.tables.disjunctions, t.readDisjunction},
+		{&t.tables.labels, t.readLabel}, {&t.tables.nogoods, t.readLabel},
+	} {
+		if err := step.table.Load(source, step.read); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if t.space, err = labels.LoadSpace(source, t.roots()); err != nil {
+		return nil, err
+	}
+	if err := t.memo.load(source); err != nil {
+		return nil, err
+	}
+	t.rebuildIndexes()
+	return t, nil
+}
+
+func (t *TMS) rebuildIndexes() {
+	t.ids = make(map[string]nodeID, len(t.nodes))
+	for i := range slices.Backward(t.nodes) {
+		id, n := nodeID(i), &t.nodes[i]
+		n.weighed, n.assumed = t.links[i].weighed > 0, t.links[i].assumed > 0 || len(t.links[i].disjunctions) > 0
+		if n.assumed {
+			t.assumptions++
+		}
+		switch {
+		case n.role == unused:
+			t.free.nodes = append(t.free.nodes, id)
+		case n.role == datum:
+			t.ids[n.name] = id
+		case t.fresh(id):
+			t.index(id, t.keys(t.plain[id]))
+		default:
+			t.staleContradictions.add(id)
+		}
+	}
+	for i, places := range slices.Backward(t.places) {
+		if places == nil {
+			t.free.rules = append(t.free.rules, ruleID(i))
+		}
+	}
+	for i, s := range t.standings {
+		switch id := disjunctionID(i); {
+		case s.stated == 0:
+			t.free.disjunctions = append(t.free.disjunctions, id)
+		case s.region == noNode:
+			t.loose.add(id)
+		default:
+			t.regions[s.region] = append(t.regions[s.region], id)
+		}
+	}
+	t.scheduleSweep()
+}
+
+func (t *TMS) putNode(p *page.Page, id uint32) bool {
+	n, l := &t.nodes[id], &t.links[id]
+	if n.role == unused {
+		return false
+	}
+	p.Texts = append(p.Texts, n.name)
+	p.Ints = append(p.Ints, uint32(n.role), l.assumed, l.declared, l.weighed)
+	if l.weighed > 0 {
+		bits := math.Float64bits(n.probability)
+		p.Ints = append(p.Ints, uint32(bits>>32), uint32(bits))
+	}
+	return true
+}
+
+func (t *TMS) readNode(r *page.Reader, id uint32) {
+	t.reachNode(nodeID(id))
+	n, l := &t.nodes[id], &t.links[id]
+	n.name, n.role = r.Text(), role(r.Below(int(region)+1))
+	l.assumed, l.declared, l.weighed = r.Int(), r.Int(), r.Int()
+	if l.weighed > 0 {
+		n.probability = math.Float64frombits(uint64(r.Int())<<32 | uint64(r.Int()))
+	}
+}
+
+// readNodes takes a list of nodes that exist.
+func (t *TMS) readNodes(r *page.Reader) []nodeID {
+	nodes := page.List[nodeID](r)
+	r.Require(!slices.ContainsFunc(nodes, func(n nodeID) bool { return int(n) >= len(t.nodes) }))
+	return nodes
+}
+
+func (t *TMS) putRule(p *page.Page, id uint32) bool {
+	r := &t.rules[id]
+	p.Ints = append(p.Ints, uint32(r.head), r.need)
+	page.PutList(p, r.body)
+	return t.places[id] != nil
+}
+
+func (t *TMS) readRule(r *page.Reader, id uint32) {
+	if read := (rule{nodeID(r.Below(len(t.nodes))), r.Int(), t.readNodes(r)}); r.Require(true) {
+		t.linkRule(ruleID(id), read)
+	}
+}
+
+func (t *TMS) putDisjunction(p *page.Page, id uint32) bool {
+	d, s := &t.disjunctions[id], t.standings[id]
+	p.Ints = append(p.Ints, uint32(d.kind), s.stated, uint32(s.exclusion), uint32(s.region), uint32(len(d.alternatives)))
+	for _, alternative := range d.alternatives {
+		page.PutList(p, alternative)
+	}
+	return s.stated > 0
+}
+
+func (t *TMS) readDisjunction(r *page.Reader, id uint32) {
+	d := disjunction{kind: disjunctionKind(r.Below(int(complement) + 1))}
+	s := standing{r.Int(), ruleID(r.Int()), nodeID(r.Int())}
+	for range r.Below(r.Len()) {
+		d.alternatives = append(d.alternatives, t.readNodes(r))
+	}
+	if r.Require(len(d.alternatives) > 0) {
+		t.linkDisjunction(disjunctionID(id), d, s)
+	}
+}
+
+// putLabel writes nothing for a stale node without a variable.
+func (t *TMS) putLabel(p *page.Page, n nodeID) bool {
+	s := t.states[n]
+	p.Ints = append(p.Ints, uint32(s.flags&^isPending), uint32(s.variable))
+	if t.fresh(n) {
+		t.space.Keep(t.plain[n])
+		p.Ints = append(p.Ints, uint32(t.plain[n]))
+	}
+	if t.is(n, isClosed) {
+		t.space.Keep(s.closed)
+		p.Ints = append(p.Ints, uint32(s.closed))
+	}
+	if t.nodes[n].role == contradiction {
+		page.PutList(p, t.pruned[n].sorted())
+	}
+	return t.fresh(n) || s.variable != noVariable
+}
+
+func (t *TMS) readLabel(r *page.Reader, id uint32) {
+	if !r.Require(int(id) < len(t.nodes)) {
+		return
+	}
+	n, s := nodeID(id), &t.states[id]
+	s.flags, s.variable = flags(r.Below(int(isPending))), labels.Var(r.Int())
+	if s.variable != noVariable {
+		t.owners[s.variable], t.lastVariable = n, max(t.lastVariable, s.variable)
+	}
+	if t.fresh(n) {
+		t.plain[n] = labels.Family(r.Int())
+	}
+	if t.is(n, isClosed) {
+		s.closed = labels.Family(r.Int())
+	}
+	if t.nodes[n].role == contradiction {
+		for _, victim := range page.List[nodeID](r) {
+			if int(victim) < len(t.nodes) { // it may have been freed since
+				t.notePruned(n, victim)
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package atms
+
+import (
+	"iter"
+	"slices"
+)
+
+// A TMS holds what has been stated, and the labels that follow. Nodes are known by name, and
+// exist for as long as something mentions them.
+type TMS struct {
+	// Pause, if set, is called between the instalments of long work on stale labels while a
+	// query is being made. It may let other goroutines use the TMS.
+	Pause func()
+
+	network
+	links       []links   // by node
+	places      [][]int32 // by rule: its index in each body node's uses, then in its head's supports
+	standings   []standing
+	sources     [ofDisjunction + 1][]string // by kind of handle, and index
+	ids         map[string]nodeID
+	assumptions int
+	free        struct {
+		nodes        []nodeID
+		rules        []ruleID
+		disjunctions []disjunctionID
+	}
+	kept
+	memo   *memo
+	tables tables
+}
+
+// links lead from a node to what mentions it, other than as a head.
+type links struct {
+	uses         []use
+	disjunctions []disjunctionID // once for each alternative that has the node
+	// How many times each has been stated. A member of a Choose or OneOf counts as assumed.
+	assumed, weighed, declared uint32
+}
+
+type use struct {
+	rule  ruleID
+	index int32 // in the rule's body
+}
+
+// A standing is what a TMS knows of a disjunction beyond its members.
+type standing struct {
+	stated    uint32 // how many times; only complements are shared
+	exclusion ruleID // unless the kind is atLeastOne
+	region    nodeID // or noNode while it is in none
+}
+
+const noNode = ^nodeID(0)
+
+// New returns an empty TMS.
+func New() *TMS {
+	return &TMS{ids: map[string]nodeID{}, kept: newKept(), memo: newMemo(), tables: newTables()}
+}
+
+// Facts is what has been stated about one name.
+type Facts struct {
+	Known      bool // something mentions it
+	Defined    bool // it is an assumption, a conclusion, or declared
+	Assumption bool // it can be in an environment
+	// How many standing calls assume it (Assume, Choose and OneOf, once for each alternative),
+	// give it a probability, and make it half of a Complement.
+	Assumed, Weighed, Negated int
+	Probability               float64
+}
+
+// About returns the facts about a name.
+func (t *TMS) About(name string) Facts {
+	id, known := t.ids[name]
+	if !known {
+		return Facts{}
+	}
+	n, l := &t.nodes[id], &t.links[id]
+	facts := Facts{
+		Known: true, Defined: n.assumed || len(n.supports) > 0 || l.declared > 0, Assumption: n.assumed,
+		Assumed: int(l.assumed), Weighed: int(l.weighed), Probability: n.probability,
+	}
+	if d, ok := t.complementOf(id); ok {
+		facts.Negated = int(t.standings[d].stated)
+	}
+	return facts
+}
+
+// Assumptions returns how many nodes are assumptions.
+func (t *TMS) Assumptions() int { return t.assumptions }
+
+// Names yields the name of every node, in no particular order.
+func (t *TMS) Names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range t.nodes {
+			if n := &t.nodes[i]; n.role == datum && !yield(n.name) {
+				return
+			}
+		}
+	}
+}
+
+// complementOf finds the disjunction between an assumption and its negation, which is kept first.
+func (t *TMS) complementOf(n nodeID) (disjunctionID, bool) {
+	if ds := t.links[n].disjunctions; len(ds) > 0 {
+		return ds[0], t.disjunctions[ds[0]].kind == complement
+	}
+	return 0, false
+}
+
+// named returns the node with a name, which it makes if need be.
+func (t *TMS) named(name string) nodeID {
+	id, ok := t.ids[name]
+	if !ok {
+		id = t.newNode(node{name: name, role: datum})
+		t.ids[name] = id
+	}
+	return id
+}
+
+func (t *TMS) allNamed(names []string) []nodeID {
+	nodes := make([]nodeID, len(names))
+	for i, name := range names {
+		nodes[i] = t.named(name)
+	}
+	return nodes
+}
+
+// distinct drops repeats from nodes, in place.
+func (t *TMS) distinct(nodes []nodeID) []nodeID {
+	t.seen.clear()
+	return slices.DeleteFunc(nodes, func(n nodeID) bool { return !t.seen.add(n) })
+}
+
+// take returns an unused slot of a table, or else the index just past its end.
+func take[ID ~uint32](free *[]ID, size int) ID {
+	if len(*free) == 0 {
+		return ID(size)
+	}
+	id := (*free)[len(*free)-1]
+	*free = (*free)[:len(*free)-1]
+	return id
+}
+
+// reach extends a table to hold an index. It doubles, where append would grow by a quarter.
+func reach[T any, ID ~uint32](table []T, id ID) []T {
+	if int(id) >= cap(table) {
+		table = slices.Grow(table, 2*int(id)+8-len(table))
+	}
+	return table[:max(len(table), int(id)+1)]
+}
+
+func (t *TMS) reachNode(id nodeID) {
+	t.nodes, t.links = reach(t.nodes, id), reach(t.links, id)
+	t.plain, t.states = reach(t.plain, id), reach(t.states, id)
+}
+
+func (t *TMS) newNode(n node) nodeID {
+	id := take(&t.free.nodes, len(t.nodes))
+	t.reachNode(id)
+	t.nodes[id] = n
+	t.tables.nodes.Touch(uint32(id))
+	return id
+}
+
+// release frees a stale node if nothing mentions it any more.
+func (t *TMS) release(id nodeID) {
+	n, l := &t.nodes[id], &t.links[id]
+	if n.role == unused || n.assumed || len(n.supports)+len(l.uses) > 0 || l.weighed+l.declared > 0 {
+		return
+	}
+	t.outdate(id)
+	if n.role == datum {
+		delete(t.ids, n.name)
+	}
+	t.staleContradictions.remove(id)
+	*n, *l = node{}, links{}
+	t.free.nodes = append(t.free.nodes, id)
+	t.tables.nodes.Touch(uint32(id))
+}

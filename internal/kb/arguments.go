@@ -1,0 +1,122 @@
+package kb
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// A selection is the nodes that an argument stands for.
+type selection struct {
+	names   []string // sorted
+	pattern bool     // if not, there is one name
+	unknown bool     // no statement mentions that name
+}
+
+func (s selection) row(i int) answer.Row { return answer.Row{Node: s.names[i], Unknown: s.unknown} }
+
+// nodes reads an argument that is a node or a pattern.
+func (r *request) nodes(t logic.Term) (selection, error) {
+	inner, _ := unnegated(t)
+	_, variable := inner.(logic.Variable)
+	if !variable && inner != logic.False && !logic.IsNode(inner) {
+		return selection{}, fmt.Errorf("%s cannot be a node", t)
+	}
+	if logic.Ground(t) {
+		name := t.String()
+		return selection{names: []string{name}, unknown: t != logic.False && !r.tms.About(name).Known}, nil
+	}
+	if meant := quoted(t); r.tms.About(meant.String()).Known {
+		return selection{}, fmt.Errorf("%s has a variable where a node has a name; for the node, write %s", t, meant)
+	}
+	return selection{names: r.matching(t), pattern: true}, nil
+}
+
+func unnegated(t logic.Term) (inner logic.Term, negated bool) {
+	if inner, negated = logic.Negated(t); negated {
+		return inner, true
+	}
+	return t, false
+}
+
+// quoted returns the term with each named variable taken as an atom.
+func quoted(t logic.Term) logic.Term {
+	switch t := t.(type) {
+	case logic.Variable:
+		if t != "_" {
+			return logic.Atom(t)
+		}
+	case *logic.Compound:
+		args := make([]logic.Term, len(t.Args))
+		for i, arg := range t.Args {
+			args[i] = quoted(arg)
+		}
+		return &logic.Compound{Functor: t.Functor, Args: args}
+	}
+	return t
+}
+
+// matching returns the names of the nodes that match a pattern, sorted.
+func (r *request) matching(pattern logic.Term) (names []string) {
+	prefix := ""
+	if c, ok := pattern.(*logic.Compound); ok {
+		if prefix = logic.Atom(c.Functor).String() + "("; !strings.HasPrefix(c.String(), prefix) {
+			prefix = "" // an operator
+		}
+	}
+	for name := range r.tms.Names() {
+		if !strings.HasPrefix(name, prefix) {
+			continue
+		}
+		if node := termOf(name); logic.Match(pattern, node) && logic.Auxiliary(node) == logic.Auxiliary(pattern) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// list returns the members of an argument that is a list, or none if the query stops short of it.
+func (r *request) list(arg int) ([]logic.Term, error) {
+	if arg >= len(r.args) {
+		return nil, nil
+	}
+	members, ok := logic.List(r.args[arg])
+	if !ok {
+		return nil, fmt.Errorf("expected a list, such as [%s]", r.args[arg])
+	}
+	return members, nil
+}
+
+// environment reads an argument that is a list of assumptions and patterns.
+func (r *request) environment(arg int) (names []string, err error) {
+	members, err := r.list(arg)
+	if err != nil {
+		return nil, err
+	}
+	return r.assumptions(members...)
+}
+
+// assumptions expands each pattern to the assumptions that match.
+func (r *request) assumptions(terms ...logic.Term) (names []string, err error) {
+	for _, t := range terms {
+		s, err := r.nodes(t)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range s.names {
+			switch {
+			case r.tms.About(name).Assumption:
+				names = append(names, name)
+			case s.unknown:
+				return nil, fmt.Errorf("%s is not an assumption: no statement mentions it", name)
+			case !s.pattern:
+				return nil, fmt.Errorf("%s is not an assumption", name)
+			}
+		}
+	}
+	return names, nil
+}

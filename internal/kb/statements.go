@@ -1,0 +1,123 @@
+package kb
+
+import (
+	"strings"
+
+	"github.com/tmsdb/tmsdb/atms"
+	"github.com/tmsdb/tmsdb/page"
+)
+
+// statements is the set of statements, by canonical text.
+type statements struct {
+	slots   map[string]uint32
+	entries []entry // by slot
+	free    []uint32
+	table   page.Table
+}
+
+type entry struct {
+	text    string        // empty if the slot is unused
+	handles []atms.Handle // what it told the TMS; empty until its transaction commits
+	// During a transaction: one more than the index of the last change that names it.
+	change int32
+	stands bool
+}
+
+func newStatements() statements {
+	return statements{slots: map[string]uint32{}, table: page.Table{Name: "statements", Records: 64}}
+}
+
+// expect makes room for many statements at once, which spares a first load its rehashing.
+func (s *statements) expect(more int) {
+	if len(s.slots) == 0 {
+		s.slots = make(map[string]uint32, more)
+	}
+	if more > len(s.entries) {
+		s.entries = append(make([]entry, 0, len(s.entries)+more), s.entries...)
+	}
+}
+
+// reserve gives a slot to a statement that does not stand yet.
+func (s *statements) reserve(text string) uint32 {
+	slot := uint32(len(s.entries))
+	if last := len(s.free) - 1; last >= 0 {
+		slot, s.free = s.free[last], s.free[:last]
+	} else {
+		s.entries = append(s.entries, entry{})
+	}
+	s.entries[slot].text, s.slots[text] = text, slot
+	return slot
+}
+
+func (s *statements) release(slot uint32) {
+	delete(s.slots, s.entries[slot].text)
+	s.entries[slot] = entry{}
+	s.free = append(s.free, slot)
+}
+
+// nearest returns the standing statement most like text, or nothing if none is much like it.
+func (s *statements) nearest(text string) (nearest string) {
+	about, best := subject(text), 0.7
+	for i := range s.entries {
+		e := &s.entries[i]
+		if !e.stands || e.text == text {
+			continue
+		}
+		score := likeness(text, e.text)
+		if strings.Contains(e.text, about) && subject(e.text) == about {
+			score++
+		}
+		if score > best || score == best && e.text < nearest {
+			nearest, best = e.text, score
+		}
+	}
+	return nearest
+}
+
+// subject returns what a statement's text concludes or assumes.
+func subject(text string) string {
+	text, _, _ = strings.Cut(strings.TrimPrefix(text, "assume "), " :- ")
+	if _, assumption, weighed := strings.Cut(text, "::"); weighed {
+		return assumption
+	}
+	return text
+}
+
+// likeness is the share of the longer text that both have at their two ends.
+func likeness(a, b string) float64 {
+	shorter, start, end := min(len(a), len(b)), 0, 0
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	return float64(start+end) / float64(max(len(a), len(b)))
+}
+
+func (s *statements) save(pages []page.Page) []page.Page {
+	return s.table.Save(pages, len(s.entries), func(p *page.Page, slot uint32) bool {
+		e := &s.entries[slot]
+		if e.stands {
+			p.Texts = append(p.Texts, e.text)
+			page.PutList(p, e.handles)
+		}
+		return e.stands
+	})
+}
+
+func (s *statements) load(source page.Source) error {
+	err := s.table.Load(source, func(r *page.Reader, slot uint32) {
+		for uint32(len(s.entries)) < slot {
+			s.free, s.entries = append(s.free, uint32(len(s.entries))), append(s.entries, entry{})
+		}
+		s.entries = append(s.entries, entry{text: r.Text(), handles: page.List[atms.Handle](r), stands: true})
+	})
+	s.slots = make(map[string]uint32, len(s.entries))
+	for slot := range s.entries {
+		if e := &s.entries[slot]; e.stands {
+			s.slots[e.text] = uint32(slot)
+		}
+	}
+	return err
+}

@@ -1,0 +1,120 @@
+package kb
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/atms"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+var truths = map[atms.Truth]string{atms.DoesNotHold: "false", atms.Holds: "true", atms.Inconsistent: "inconsistent"}
+
+// rowsOf answers with a row for each selected node; of a pattern's, for those that hold somewhere.
+func rowsOf[T any](r *request, s selection, values func() ([]T, error), fill func(*answer.Row, T)) job {
+	var somewhere atms.Query[[]atms.Sets]
+	if s.pattern {
+		somewhere = r.tms.Labels(s.names)
+	}
+	return func() (rows []answer.Row, err error) {
+		var labels []atms.Sets
+		if s.pattern {
+			if labels, err = run(r, somewhere); err != nil || !slices.ContainsFunc(labels, func(l atms.Sets) bool { return !l.Empty() }) {
+				return nil, err
+			}
+		}
+		all, err := values()
+		for i, value := range all {
+			if !s.pattern || !labels[i].Empty() {
+				row := s.row(i)
+				fill(&row, value)
+				rows = append(rows, row)
+			}
+		}
+		return rows, err
+	}
+}
+
+func (r *request) nodesAndEnvironment() (selection, []string, error) {
+	s, err := r.nodes(r.args[0])
+	if err != nil {
+		return s, nil, err
+	}
+	env, err := r.environment(1)
+	return s, env, err
+}
+
+func (r *request) holds() (job, error) {
+	s, env, err := r.nodesAndEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	q := r.tms.Holds(s.names, env)
+	values := func() ([]atms.Truth, error) { return run(r, q) }
+	return rowsOf(r, s, values, func(row *answer.Row, truth atms.Truth) { row.Truth = truths[truth] }), nil
+}
+
+func (r *request) context() (job, error)  { return r.listing(r.tms.Context) }
+func (r *request) excluded() (job, error) { return r.listing(r.tms.Excluded) }
+
+// listing answers a query about an environment with a row for each node.
+func (r *request) listing(ask func(env []string) atms.Query[[]string]) (job, error) {
+	env, err := r.environment(0)
+	if err != nil {
+		return nil, err
+	}
+	q := ask(env)
+	return func() (rows []answer.Row, err error) {
+		names, err := run(r, q)
+		for _, name := range names {
+			if name[0] != '\'' || !logic.Auxiliary(termOf(name)) {
+				rows = append(rows, answer.Row{Node: name})
+			}
+		}
+		return rows, err
+	}, nil
+}
+
+func (r *request) probability() (job, error) {
+	s, err := r.nodes(r.args[0])
+	if err != nil {
+		return nil, err
+	}
+	events := make([]atms.Event, len(s.names))
+	for i, name := range s.names {
+		events[i] = eventOf(termOf(name))
+	}
+	s.unknown = s.unknown && !r.tms.About(events[0].Node).Known
+	given, err := r.conditions()
+	if err != nil {
+		return nil, err
+	}
+	q := r.tms.Probabilities(events, given)
+	values := func() ([]float64, error) { return run(r, q) }
+	return rowsOf(r, s, values, func(row *answer.Row, p float64) { row.Probability = &p }), nil
+}
+
+func (r *request) conditions() (given []atms.Event, err error) {
+	conditions, err := r.list(1)
+	for _, condition := range conditions {
+		s, err := r.nodes(condition)
+		if err != nil {
+			return nil, err
+		}
+		if s.pattern {
+			return nil, fmt.Errorf("the condition %s has a variable", condition)
+		}
+		event := eventOf(condition)
+		if !event.Not && s.unknown {
+			return nil, fmt.Errorf("no world is left, as no statement mentions the condition %s", condition)
+		}
+		given = append(given, event)
+	}
+	return given, err
+}
+
+func eventOf(t logic.Term) atms.Event {
+	node, negated := unnegated(t)
+	return atms.Event{Node: node.String(), Not: negated}
+}

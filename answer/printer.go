@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"sync"
 )
 
 // A printer buffers output and remembers the first failure, after which it writes nothing.
@@ -13,7 +14,14 @@ type printer struct {
 	err error
 }
 
-func newPrinter(w io.Writer) printer { return printer{out: bufio.NewWriter(w)} }
+// buffers are reused, as a server prints many answers far shorter than one.
+var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 32<<10) }}
+
+func newPrinter(w io.Writer) printer {
+	out := buffers.Get().(*bufio.Writer)
+	out.Reset(w)
+	return printer{out: out}
+}
 
 func (p *printer) print(texts ...string) {
 	for _, text := range texts {
@@ -47,8 +55,10 @@ func (p *printer) sets(row Row) iter.Seq2[int, []string] {
 
 // finish drops what is still buffered after a failure, so a short answer is whole or absent.
 func (p *printer) finish() error {
-	if p.err != nil {
-		return p.err
+	if p.err == nil {
+		p.err = p.out.Flush()
 	}
-	return p.out.Flush()
+	p.out.Reset(nil)
+	buffers.Put(p.out)
+	return p.err
 }

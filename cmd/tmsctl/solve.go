@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tmsdb/tmsdb/internal/cli"
+	"github.com/tmsdb/tmsdb/internal/runner"
+)
+
+// heapSlack is more than most runs ever allocate, so they never collect.
+const heapSlack = 256 << 20
+
+func solveCommand() *cobra.Command {
+	var flags scriptFlags
+	cmd := &cobra.Command{
+		Use:   "solve FILE... [-q QUERY]...",
+		Short: "Evaluate a script and print its answers, storing nothing",
+		Long:  "Evaluate a script and print its answers, storing nothing.\n\n" + filesHelp,
+		Example: `  tmsctl solve circuit.tms -q diagnoses
+  tmsctl solve tree.xml --limit all --json`,
+		Args: func(_ *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New(`name a file to solve, or "-" for standard input`)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			cli.CollectLess(heapSlack)
+			script, err := flags.load(paths)
+			if err != nil {
+				return err
+			}
+			return flags.print(runner.Solve(cmd.Context(), script, runner.Options{
+				Limit: int(flags.limit), Timeout: time.Duration(flags.timeout), Memory: int64(flags.memory),
+			}))
+		},
+	}
+	flags.declare(cmd)
+	return cmd
+}

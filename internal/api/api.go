@@ -1,0 +1,40 @@
+// Package api holds the names and shapes on which the HTTP server and its client must agree.
+package api
+
+import "github.com/tmsdb/tmsdb/fault"
+
+// DefaultAddress is where tmsd listens, and tmsctl looks for it, unless told otherwise.
+const DefaultAddress = "127.0.0.1:7467"
+
+const (
+	// WarningHeader carries one warning of a text response, whose body holds only answers.
+	WarningHeader = "Tms-Warning"
+
+	// FilePart and QueryPart name the parts of a multipart script.
+	FilePart  = "file"
+	QueryPart = "query"
+)
+
+// A Problem is the body of every failed call, after RFC 9457.
+type Problem struct {
+	Title    string      `json:"title"`
+	Status   int         `json:"status"`
+	Detail   string      `json:"detail" doc:"The whole message, with its place and revision"`
+	Class    fault.Class `json:"class"`
+	Cause    string      `json:"cause" doc:"The message without its place and revision"`
+	File     string      `json:"file,omitempty"`
+	Line     int32       `json:"line,omitempty"`
+	Column   int32       `json:"column,omitempty"`
+	Revision uint64      `json:"revision,omitempty" doc:"Of the script's last transaction that committed"`
+	Warnings []string    `json:"warnings,omitempty"`
+	Output   string      `json:"output,omitempty" doc:"The answers before the failure, as a success would have given them"`
+}
+
+// A Status is the body of GET /v1/status.
+type Status struct {
+	Role           string `json:"role" enum:"leader,follower"`
+	Ready          bool   `json:"ready" doc:"Whether it can serve a write"`
+	Error          string `json:"error,omitempty" doc:"Why it is not ready"`
+	AppliedIndex   uint64 `json:"applied_index"`
+	KnowledgeBases int    `json:"knowledge_bases"`
+}

@@ -1,0 +1,62 @@
+// Package cli is what the two programs' command lines share: messages, exit statuses and flag types.
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/runner"
+)
+
+var exitStatuses = map[fault.Class]int{
+	fault.Internal:     1,
+	fault.Canceled:     1,
+	fault.Input:        2,
+	fault.TooLarge:     3,
+	fault.Limit:        3,
+	fault.NotFound:     4,
+	fault.Unauthorized: 5,
+	fault.Unavailable:  6,
+	fault.Corrupt:      7,
+}
+
+// Main runs a program's command, reports its failure, and returns the exit status.
+func Main(root *cobra.Command) int {
+	root.SilenceErrors, root.SilenceUsage = true, true
+	understood := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateFlagGroups() // cobra would do this only after the hook
+		understood = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	Report(os.Stderr, root.Name(), err.Error())
+	if !understood {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+		return exitStatuses[fault.Input]
+	}
+	return max(1, exitStatuses[runner.Classify(err).Class]) // a newer server may know more classes
+}
+
+// Report prints a labelled message. It may quote a file's name, so what a terminal would act on is escaped.
+func Report(w io.Writer, label, message string) {
+	var text strings.Builder
+	for _, r := range strings.TrimSpace(message) {
+		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+			text.WriteRune(r)
+		} else {
+			text.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	_, _ = fmt.Fprintf(w, "%s: %s\n", label, &text) // there is nowhere to report a failure to report
+}

@@ -1,0 +1,164 @@
+// Package runner runs a script against a knowledge base, stored or not. It is the one place
+// that decides the order of commits and queries, and how their failures and warnings read.
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/kb"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// DefaultTimeout is how long one query may take unless the caller says otherwise.
+const DefaultTimeout = 5 * time.Minute
+
+// A Target commits transactions and answers queries, with the meanings that kb.KB gives them.
+type Target interface {
+	Commit(ctx context.Context, changes []logic.Change) (kb.Commit, error)
+	Ask(ctx context.Context, q logic.Query, opts kb.Options) (answer.Answer, uint64, error)
+	Inconsistent(ctx context.Context) bool
+	Revision() uint64
+}
+
+// Options bound each query of a script.
+type Options struct {
+	Limit   int           // sets to list in a row, or answer.All
+	Memory  int64         // bytes; zero means kb.DefaultMemory
+	Timeout time.Duration // zero means no limit
+}
+
+// Run runs the steps of a script in order and stops at the first that fails. It then returns
+// the answers so far, with a *fault.Error that names the last revision the script committed.
+func Run(ctx context.Context, target Target, script logic.Script, opts Options) (answer.Result, error) {
+	r := run{target: target, opts: opts, result: answer.Result{Revision: target.Revision()}}
+	for _, w := range script.Warnings {
+		r.warnings.add(w.Pos, w.Message)
+	}
+	err := r.steps(ctx, slices.Clone(script.Steps))
+	r.result.Warnings = r.warnings.list()
+	if r.committed > 0 && ctx.Err() == nil && target.Inconsistent(ctx) {
+		r.result.Warnings = append(r.result.Warnings, inconsistentWarning)
+	}
+	return r.result, err
+}
+
+// Solve runs a script against a fresh knowledge base that is stored nowhere.
+func Solve(ctx context.Context, script logic.Script, opts Options) (answer.Result, error) {
+	return Run(ctx, scratch{kb.New()}, script, opts)
+}
+
+// A scratch knowledge base never settles, so it derives only what its queries reach.
+type scratch struct{ *kb.KB }
+
+func (s scratch) Commit(_ context.Context, changes []logic.Change) (kb.Commit, error) {
+	return s.Apply(changes)
+}
+
+type run struct {
+	target    Target
+	opts      Options
+	result    answer.Result
+	warnings  warnings
+	committed uint64 // the revision after this script's latest transaction
+}
+
+// steps lets go of each transaction as it hands it over, and commit keeps only its positions.
+// The terms of a large one can then be freed as soon as the target has no more use for them.
+func (r *run) steps(ctx context.Context, steps []logic.Step) error {
+	for i := range steps {
+		changes, query := steps[i].Changes, steps[i].Query
+		steps[i].Changes = nil
+		if len(changes) > 0 {
+			if err := r.commit(ctx, changes); err != nil {
+				return err
+			}
+		}
+		if query != nil {
+			if err := r.ask(ctx, *query); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *run) commit(ctx context.Context, changes []logic.Change) error {
+	places := make([]logic.Position, len(changes))
+	for i := range changes {
+		places[i] = changes[i].Pos
+	}
+	if err := ctx.Err(); err != nil {
+		return r.failure(err, places[0])
+	}
+	commit, err := r.target.Commit(ctx, changes)
+	if refusal, ok := errors.AsType[*kb.Remark](err); ok {
+		return r.failure(fault.New(fault.Input, "%s", refusal.Message), places[refusal.Change])
+	}
+	if err != nil {
+		return r.failure(err, places[0])
+	}
+	for _, remark := range commit.Warnings {
+		r.warnings.add(places[remark.Change], remark.Message)
+	}
+	r.committed, r.result.Revision = commit.Revision, commit.Revision
+	return nil
+}
+
+func (r *run) ask(ctx context.Context, q logic.Query) error {
+	if err := ctx.Err(); err != nil {
+		return r.failure(err, q.Pos)
+	}
+	limited, release := withTimeLimit(ctx, r.opts.Timeout)
+	defer release()
+	a, revision, err := r.target.Ask(limited, q, kb.Options{Limit: r.opts.Limit, Memory: r.opts.Memory})
+	if errors.Is(err, context.Canceled) && limited.Err() != nil {
+		err = context.Cause(limited)
+	}
+	if err != nil {
+		return r.failure(err, q.Pos)
+	}
+	r.result.Answers = append(r.result.Answers, a)
+	r.result.Revision = revision
+	return nil
+}
+
+// withTimeLimit returns a context that ends with its parent or after the limit, until release
+// is called. From then on it never ends: an answer's sets are listed later, at the reader's pace.
+func withTimeLimit(parent context.Context, limit time.Duration) (ctx context.Context, release func()) {
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(parent))
+	detach := context.AfterFunc(parent, func() { cancel(parent.Err()) })
+	if limit <= 0 {
+		return ctx, func() { detach() }
+	}
+	timer := time.AfterFunc(limit, func() {
+		cancel(fault.New(fault.Limit, "the query passed its time limit of %v", limit))
+	})
+	return ctx, func() {
+		detach()
+		timer.Stop()
+	}
+}
+
+// failure classes err, and places it at pos unless it knows its own place.
+func (r *run) failure(err error, pos logic.Position) error {
+	failure := Classify(err)
+	if failure.Pos == (logic.Position{}) {
+		failure.Pos = pos
+	}
+	failure.Revision = r.committed
+	return &failure
+}
+
+// Classify is fault.Of for an error that may come from a knowledge base, as one from listing sets does.
+func Classify(err error) fault.Error {
+	failure := fault.Of(err)
+	if errors.Is(err, kb.ErrLimit) {
+		failure.Class = fault.Limit
+	}
+	return failure
+}

@@ -1,0 +1,96 @@
+package replication
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/kb"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// A proposal is an encoded transaction that waits for its turn in the log.
+type proposal struct {
+	data []byte
+	done chan outcome // has room for the outcome, as the proposer may have left
+}
+
+// Commit logs a transaction on the named knowledge base and applies it. When it returns without
+// error the transaction is durable. A refusal is a *kb.Remark.
+func (n *Node) Commit(ctx context.Context, name string, changes []logic.Change) (kb.Commit, error) {
+	data, err := encodeTransaction(transaction{name, changes})
+	if err != nil {
+		return kb.Commit{}, err
+	}
+	p := proposal{data, make(chan outcome, 1)}
+	select {
+	case n.proposals <- p: // unbuffered, so whoever takes p answers it
+	case <-n.closing:
+		return kb.Commit{}, errClosed
+	case <-ctx.Done():
+		return kb.Commit{}, ctx.Err()
+	}
+	select {
+	case o := <-p.done:
+		return o.commit, o.err
+	case <-ctx.Done():
+		return kb.Commit{}, fmt.Errorf("%w; the transaction was already on its way, and may commit", ctx.Err())
+	}
+}
+
+// commitGroups logs all waiting proposals as one batch, so that they share a flush.
+// Those that arrive meanwhile form the next batch; nothing waits on a timer.
+func (n *Node) commitGroups() {
+	for {
+		select {
+		case first := <-n.proposals:
+			group, batch := n.gatherGroup(first)
+			outcomes, err := n.propose(batch)
+			for i, p := range group {
+				if err != nil {
+					p.done <- outcome{err: err}
+				} else {
+					p.done <- outcomes[i]
+				}
+			}
+		case <-n.closing:
+			return
+		}
+	}
+}
+
+func (n *Node) gatherGroup(first proposal) (group []proposal, batch []byte) {
+	runtime.Gosched() // the writers just answered may be about to propose again
+	group, batch = []proposal{first}, first.data
+	for len(batch) < partSize {
+		select {
+		case p := <-n.proposals:
+			group, batch = append(group, p), append(batch, p.data...)
+		default:
+			return group, batch
+		}
+	}
+	return group, batch
+}
+
+// propose logs a batch and waits until it is applied. It is never called twice at once.
+func (n *Node) propose(batch []byte) (outcomes []outcome, err error) {
+	if err := n.writable(); err != nil {
+		return nil, err
+	}
+	for _, entry := range cut(batch) {
+		future := n.raft.Apply(entry, 0)
+		if err = future.Error(); err == nil {
+			err, _ = future.Response().(error)
+		}
+		if err != nil {
+			n.fail(err)
+			err = errors.Join(err, n.raft.Shutdown().Error()) // or it would stand again, and panic if its vote cannot be stored
+			return nil, fault.New(fault.Unavailable, "the transaction may or may not be in the log: %w", err)
+		}
+		outcomes, _ = future.Response().([]outcome)
+	}
+	return outcomes, nil
+}

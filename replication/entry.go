@@ -1,0 +1,102 @@
+package replication
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/hashicorp/raft"
+
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/record"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// A batch is transactions end to end. Each is, in msgpack, the name of a knowledge base and an
+// array that holds, for each change, whether it retracts and the statement's canonical text.
+// A batch is cut into log entries, each of which starts with two bytes: its position in the
+// batch, and how many entries follow it. Most batches are one entry.
+const (
+	// MaxTransaction is the most bytes that a transaction may take in the log:
+	// its statements' canonical text, and two to six bytes more for each.
+	MaxTransaction = 256 << 20
+
+	partSize   = 4 << 20 // keeps every entry quick to write
+	partHeader = 2
+)
+
+type transaction struct {
+	kb      string
+	changes []logic.Change
+}
+
+func encodeTransaction(tx transaction) ([]byte, error) {
+	w := record.NewWriter()
+	w.Text(tx.kb)
+	w.Array(2 * len(tx.changes))
+	for _, change := range tx.changes {
+		w.Bool(change.Retract)
+		w.Text(change.Statement.String())
+		if w.Len() > MaxTransaction {
+			return nil, fault.New(fault.TooLarge, "the transaction is larger than the limit of %s; split it into several",
+				humanize.IBytes(MaxTransaction))
+		}
+	}
+	return w.Bytes(), nil
+}
+
+// decodeTransaction reads the next transaction of a batch. An error refuses that transaction
+// alone, and comes only from a statement that a program built and the reader would not accept.
+func decodeTransaction(r *record.Reader) (tx transaction, err error) {
+	tx = transaction{kb: r.Text(), changes: make([]logic.Change, r.Array()/2)}
+	for i := range tx.changes {
+		retract, text := r.Bool(), r.Text()
+		statement, readErr := logic.ReadStatement(text)
+		if readErr != nil && err == nil {
+			err = fault.New(fault.Input, "%.200q is not a valid statement: %v", text, readErr)
+		}
+		tx.changes[i] = logic.Change{Statement: statement, Retract: retract}
+	}
+	return tx, err
+}
+
+// cut returns the log entries of a batch. An empty batch is one entry too.
+func cut(batch []byte) [][]byte {
+	entries := make([][]byte, max(1, (len(batch)+partSize-1)/partSize))
+	for i := range entries {
+		part := batch[i*partSize : min((i+1)*partSize, len(batch))]
+		entries[i] = slices.Concat([]byte{byte(i), byte(len(entries) - 1 - i)}, part)
+	}
+	return entries
+}
+
+var errInterrupted = errors.New("the leader changed while the transaction was being logged, and it was not committed")
+
+// An assembler joins log entries back into batches. A batch whose leader stopped part-way was
+// never acknowledged, and is dropped.
+type assembler struct {
+	parts [][]byte
+	term  uint64 // in which parts were logged
+}
+
+// add returns the batch that entry completes, or an empty one if more entries are to come.
+func (a *assembler) add(entry *raft.Log) (batch []byte, err error) {
+	if len(entry.Data) < partHeader {
+		return nil, fmt.Errorf("log entry %d has no header", entry.Index)
+	}
+	position, following := int(entry.Data[0]), entry.Data[1]
+	if position == 0 {
+		a.parts, a.term = nil, entry.Term
+	}
+	if position != len(a.parts) || entry.Term != a.term {
+		a.parts = nil
+		return nil, errInterrupted
+	}
+	a.parts = append(a.parts, entry.Data[partHeader:])
+	if following > 0 {
+		return nil, nil
+	}
+	batch, a.parts = slices.Concat(a.parts...), nil
+	return batch, nil
+}

@@ -1,0 +1,77 @@
+// Package tmsdb is a persistent truth-maintenance database, embedded in a Go program.
+// The tmsd daemon serves this same object over HTTP.
+//
+// A database holds named knowledge bases in one directory. A transaction that has been
+// acknowledged is on disk, and every later query sees it. fault.Of gives the class of any error.
+package tmsdb
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/kb"
+	"github.com/tmsdb/tmsdb/internal/runner"
+	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/replication"
+)
+
+// ScriptName stands for the file in messages about a script that was given as text.
+const ScriptName = "script"
+
+// A DB is an open data directory. It is safe for concurrent use.
+type DB struct {
+	node    *replication.Node
+	queries chan struct{} // holds a token for each query being worked on
+}
+
+// Open opens the database in dir, making one if dir is missing or empty.
+// It fails at once if the directory is already open, in this process or another.
+func Open(dir string, options ...Option) (*DB, error) {
+	s := settings{
+		node:       replication.Options{Allowance: kb.DefaultAllowance, Logger: slog.New(slog.DiscardHandler)},
+		maxQueries: DefaultMaxQueries,
+	}
+	for _, option := range options {
+		option(&s)
+	}
+	if s.maxQueries < 1 {
+		return nil, fault.New(fault.Input, "at least one query must be allowed at a time, not %d", s.maxQueries)
+	}
+	node, err := replication.Open(dir, s.node)
+	if err != nil {
+		return nil, err
+	}
+	return &DB{node: node, queries: make(chan struct{}, s.maxQueries)}, nil
+}
+
+// Run runs the text of a script against the named knowledge base, which its first write creates.
+// If a step fails, the result holds the answers before it, and the error is a *fault.Error.
+func (db *DB) Run(ctx context.Context, name, script string, options ...RunOption) (answer.Result, error) {
+	parsed, err := logic.Read(ScriptName, []byte(script))
+	if err != nil {
+		failure := fault.Of(err)
+		return answer.Result{}, &failure
+	}
+	return db.RunScript(ctx, name, parsed, options...)
+}
+
+// RunScript is Run for a script that has been read already, or built from terms.
+func (db *DB) RunScript(ctx context.Context, name string, script logic.Script, options ...RunOption) (answer.Result, error) {
+	if err := CheckName(name); err != nil {
+		return answer.Result{}, err
+	}
+	opts := runner.Options{Limit: answer.DefaultLimit, Timeout: runner.DefaultTimeout}
+	for _, option := range options {
+		option(&opts)
+	}
+	return runner.Run(ctx, target{db, name}, script, opts)
+}
+
+// Status reports the database's role and progress, and why it cannot write if it cannot.
+func (db *DB) Status() replication.Status { return db.node.Status() }
+
+// Close waits for the transaction in progress and releases the directory.
+// Nothing acknowledged is lost without it, but the next Open has less log to replay.
+func (db *DB) Close() error { return db.node.Close() }

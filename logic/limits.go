@@ -6,6 +6,8 @@ const (
 	MaxInput = 256 << 20
 	// MaxStatement is the most bytes in one statement or query.
 	MaxStatement = 16 << 20
+	// MaxTerms is the most terms, at all levels, written in one statement or query.
+	MaxTerms = 2_000_000
 	// MaxDepth is how deeply terms may nest. The length of a list, or of a run of "," or ";", is not depth.
 	MaxDepth = 10_000
 	// MaxBranchDepth is how deeply ";" may nest inside "," in a body.

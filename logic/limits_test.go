@@ -74,6 +74,7 @@ func TestStatementsPastTheLimits(t *testing.T) {
 		nested(1_000_000, "[", "a", "]"),
 		nested(1_000_000, "- ", "a", ""),
 		nested(1_000_000, "", "1", "+1"),
+		"f(" + strings.Repeat("1,", MaxTerms) + "1)",
 		"'" + strings.Repeat("a", MaxStatement) + "'",
 		"h :- " + nested(MaxBranchDepth+1, "a, (b ; ", "c", ")"),
 		"h :- " + numbered(2000, "(a# ; b#)", ", "),

@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// maxRecursion guards the parser's stack. It leaves room for printed text, where one level of a
-// term can take an operator and a pair of brackets.
-const maxRecursion = 4 * MaxDepth
+// maxParserDepth guards the parser's stack until a term's own depth can be measured. It leaves room
+// for printed text, where one level of a term can take operators and a pair of brackets.
+const maxParserDepth = 8 * MaxDepth
 
 // A parser reads terms by operator precedence.
 type parser struct {
 	lexer
-	stored    bool // the text was printed from an accepted statement, and so may be a little past the limits
-	start     int  // of the term being read
-	recursion int
-	pending   []Term // members of the arguments, lists and runs that are still open
+	stored  bool // the text was printed from an accepted statement, and so may be a little past the limits
+	start   int  // of the term being read
+	depth   int
+	pending []Term // members of the arguments, lists and runs that are still open
 
 	// What the terms themselves do not record. It lasts until the next whole term.
 	places       []place
@@ -68,8 +68,12 @@ func (p *parser) whole() Term {
 }
 
 func (p *parser) checkLength() {
-	if p.previousEnd-p.start > MaxStatement && !p.stored {
+	switch {
+	case p.stored:
+	case p.previousEnd-p.start > MaxStatement:
 		p.fail(p.start, "this statement is longer than the limit of %d MiB", MaxStatement>>20)
+	case len(p.places) > MaxTerms:
+		p.fail(p.start, "this statement has more terms than the limit of %d", MaxTerms)
 	}
 }
 
@@ -79,21 +83,26 @@ func (p *parser) failDepth() {
 
 // term reads a term whose priority is at most limit.
 func (p *parser) term(limit int, in context) Term {
-	if p.recursion++; p.recursion > maxRecursion {
-		p.failDepth()
-	}
-	p.checkLength()
-	start := p.token.start
+	start, outer := p.token.start, p.depth
+	p.descend()
 	left, priority := p.primary(limit, in)
 	for {
 		op := p.infix(in)
 		if !op.exists() || op.priority > limit || priority > op.left {
-			p.recursion--
+			p.depth = outer
 			return p.placed(left, start)
 		}
 		p.placed(left, start)
+		p.descend()
 		left, priority = p.operation(left, op, in), op.priority
 	}
+}
+
+func (p *parser) descend() {
+	if p.depth++; p.depth > maxParserDepth {
+		p.failDepth()
+	}
+	p.checkLength()
 }
 
 // infix returns the infix operator that the next token is, if any.
@@ -172,7 +181,7 @@ func (p *parser) named(limit int, in context) (Term, int) {
 		return number, 0
 	}
 	op := prefixOperator(name)
-	if !op.exists() || !p.atOperand() {
+	if !op.exists() || !p.atOperand(op) {
 		return Atom(name), 0
 	}
 	if op.priority > limit {
@@ -182,11 +191,12 @@ func (p *parser) named(limit int, in context) (Term, int) {
 }
 
 // atOperand reports whether a prefix operator before the next token applies to it, or is just an atom.
-func (p *parser) atOperand() bool {
+func (p *parser) atOperand(prefix operator) bool {
 	switch p.token.kind {
 	case nameToken:
 		name := p.token.text
-		return !infixOperator(name).exists() || prefixOperator(name).exists() || p.byteAt(p.token.end) == '('
+		return !infixOperator(name).exists() || prefixOperator(name).exists() || p.byteAt(p.token.end) == '(' ||
+			prefix.own && lower.has(name[0]) // as in "assume div."
 	case punctuation:
 		return p.at('(') || p.at('[') || p.at('{')
 	}

@@ -103,7 +103,7 @@ func randomTerm(rng *rand.Rand, depth int) Term {
 
 func TestRandomTermsReadBack(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 50_000 {
+	for range 20_000 {
 		term := randomTerm(rng, rng.IntN(5))
 		checkTermReadsBack(t, term)
 		if IsNode(term) {

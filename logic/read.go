@@ -27,7 +27,11 @@ func Read(file string, data []byte) (_ Script, err error) {
 	r := newReader(file, text)
 	r.changes = make([]Change, 0, estimateStatements(text))
 	var steps []Step
-	for r.advance(); r.token.kind != endOfInput; r.advance() {
+	for {
+		r.advance()
+		if r.plainLines(); r.token.kind == endOfInput {
+			break
+		}
 		r.pos = r.locator.At(r.token.start)
 		if !r.atName("?-") {
 			r.clause(r.sentence())
@@ -115,6 +119,10 @@ func ReadTerm(text string) (Term, error) {
 
 // ReadStatement is the inverse of Statement.String. An error is an *Error.
 func ReadStatement(text string) (Statement, error) {
+	p := plainReader{text: text}
+	if s, ok := p.statement(); ok && p.offset == len(text) {
+		return s, nil
+	}
 	return readStored(text, func(r *reader, t Term) Statement {
 		if r.clause(t); len(r.changes) != 1 || r.changes[0].Retract {
 			r.fail(r.start, "expected exactly one statement")

@@ -43,21 +43,21 @@ type variable struct{ positive, negative logic.Term }
 func (r *reader) readHeader() error {
 	r.advance()
 	r.header = r.pos()
-	var words [4]string
-	for i := range words {
-		if words[i] = r.word; i > 0 && r.startsLine {
-			words[i] = ""
-			break
-		}
-		r.advance()
+	var words []string
+	for ; r.word != "" && len(words) <= 4 && (words == nil || !r.startsLine); r.advance() {
+		words = append(words, r.word)
 	}
-	if words[0] == "p" && words[1] != "cnf" && words[1] != "" {
+	if len(words) > 1 && words[0] == "p" && words[1] != "cnf" {
 		return r.header.Errorf(`the format %.40q is not supported, only "cnf"`, words[1])
+	}
+	malformed := r.header.Errorf(`expected the header "p cnf VARIABLES CLAUSES", on a line of its own`)
+	if len(words) != 4 || words[0] != "p" {
+		return malformed
 	}
 	variables, variablesErr := strconv.Atoi(words[2])
 	clauses, clausesErr := strconv.Atoi(words[3])
-	if words[0] != "p" || variablesErr != nil || clausesErr != nil || variables < 0 || clauses < 0 {
-		return r.header.Errorf(`expected the header "p cnf VARIABLES CLAUSES"`)
+	if variablesErr != nil || clausesErr != nil || variables < 0 || clauses < 0 {
+		return malformed
 	}
 	r.declaredVariables, r.declaredClauses = variables, clauses
 	return r.assumeUpTo(variables, r.header)

@@ -1,0 +1,84 @@
+package twin_test
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/internal/kb"
+	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/page"
+)
+
+func TestKnowledgeBaseAgreesWithTwin(t *testing.T) {
+	for name, settle := range map[string]func(*memory){
+		"never settled": func(*memory) {},
+		"settled":       func(m *memory) { m.kb.Settle(kb.DefaultAllowance) },
+		"stale":         func(m *memory) { m.kb.Settle(m.rand.IntN(31)) },
+		"mixed":         func(m *memory) { m.kb.Settle([]int{0, 3, 100, kb.DefaultAllowance}[m.rand.IntN(4)]) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			seen := checkHistories(t, 500, func(seed uint64) (subject, error) { return newMemory(seed, settle), nil })
+			t.Log(seen)
+			for _, outcome := range append([]string{
+				"refusal", "truncated listing", "proof by cases", "uncertain probability",
+				"probability error", "context error", "excluded error", "holds error",
+			}, queryNames...) {
+				if seen[outcome] < 20 {
+					t.Errorf("the histories reached %q only %d times", outcome, seen[outcome])
+				}
+			}
+		})
+	}
+}
+
+// A memory is a knowledge base that saves its pages to a map, now and then and before a restart.
+type memory struct {
+	kb     *kb.KB
+	settle func(*memory)
+	rand   *rand.Rand
+	pages  page.Memory
+}
+
+func newMemory(seed uint64, settle func(*memory)) *memory {
+	return &memory{kb: kb.New(), settle: settle, rand: rand.New(rand.NewPCG(seed, 1)), pages: page.Memory{}}
+}
+
+func (m *memory) commit(text string) (int, error) {
+	script, err := logic.Read("history", []byte(text))
+	if err != nil {
+		return 0, err
+	}
+	commit, err := m.kb.Apply(script.Steps[0].Changes)
+	if err != nil {
+		return 0, err
+	}
+	m.settle(m)
+	if m.rand.IntN(2) == 0 {
+		m.pages.Write(m.kb.Save())
+	}
+	return len(commit.Warnings), nil
+}
+
+func (m *memory) ask(text string, limit int) ([]answer.Row, uint64, error) {
+	query, err := logic.ReadQuery("history", text)
+	if err != nil {
+		panic(err) // not to be taken for an error that the twin expects
+	}
+	a, revision, err := m.kb.Ask(context.Background(), query, kb.Options{Limit: limit})
+	if errors.Is(err, kb.ErrLimit) {
+		panic(err)
+	}
+	return a.Rows, revision, err
+}
+
+func (m *memory) restart() (err error) {
+	m.pages.Write(m.kb.Save())
+	m.kb, err = kb.Load(m.pages.Table)
+	return err
+}
+
+func (m *memory) close() error { return nil }

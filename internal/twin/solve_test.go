@@ -1,0 +1,74 @@
+package twin_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/internal/formats"
+	"github.com/tmsdb/tmsdb/internal/runner"
+)
+
+func solve(t *testing.T, source formats.Source, limit int, queries ...string) answer.Result {
+	t.Helper()
+	script, err := formats.Load([]formats.Source{source}, queries, formats.Options{MissionTime: formats.DefaultMissionTime})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := runner.Solve(t.Context(), script, runner.Options{Limit: limit})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func file(t *testing.T, path string) formats.Source {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return formats.Source{Name: path, Text: text}
+}
+
+// wantAnswers compares each answer with a line such as "x {a} {b c}; y {}", a row to each ";".
+func wantAnswers(t *testing.T, result answer.Result, want ...string) {
+	t.Helper()
+	var got []string
+	for _, a := range result.Answers {
+		var rows []string
+		for _, row := range a.Rows {
+			rows = append(rows, summary(t, row))
+		}
+		got = append(got, strings.Join(rows, "; "))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n\t%s\nwant\n\t%s", strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
+	}
+}
+
+func summary(t *testing.T, row answer.Row) string {
+	t.Helper()
+	words := []string{row.Node}
+	switch {
+	case row.Unknown:
+		words = append(words, "unknown")
+	case row.Probability != nil:
+		words = append(words, fmt.Sprintf("%.6g", *row.Probability))
+	case len(row.Proof) > 0:
+		words = append(words, "by", string(row.Proof[len(row.Proof)-1].By))
+	case row.Truth != "":
+		words = append(words, row.Truth)
+	}
+	sets, err := listed(row)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, set := range sets {
+		words = append(words, "{"+strings.Join(set, " ")+"}")
+	}
+	return strings.TrimSpace(strings.Join(words, " "))
+}

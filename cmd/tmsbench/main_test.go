@@ -1,0 +1,115 @@
+package main
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+func needs(t *testing.T, peer string) {
+	t.Helper()
+	if _, err := exec.LookPath(peer); err != nil {
+		t.Skipf("%s is not installed", peer)
+	}
+}
+
+func bench(t *testing.T, args ...string) (string, error) {
+	t.Helper()
+	var out strings.Builder
+	err := run(t.Context(), args, &out, io.Discard)
+	return out.String(), err
+}
+
+func wantLines(t *testing.T, table string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile("(?m)^" + pattern).MatchString(table) {
+			t.Errorf("no line matches %s in:\n%s", pattern, table)
+		}
+	}
+}
+
+func TestEveryFamilyAgreesWithClingo(t *testing.T) {
+	needs(t, "clingo")
+	table, err := bench(t, "--repeats", "2", "--shuffle", "chain:9", "parity:5", "queens:6", "adder:3", "dense:2", "grid:3", "sparse:500")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, table, `\| chain:9 \| 1 \|`, `\| parity:5 \| 16 \|`, `\| queens:6 \| 4 \|`, `\| adder:3 \| 6 \|`,
+		`\| grid:3 \| 12 \|`, `\| dense:2 \| \d+ \| [\d.]+ \| clingo \|`, `\| sparse:500 \| \d+ \| [\d.]+ \| clingo \|`)
+}
+
+func TestFaultTreesAreCheckedAgainstSCRAMAndKnownAnswers(t *testing.T) {
+	needs(t, "scram")
+	tree, err := os.ReadFile("../../examples/cooling.xml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	data := t.TempDir()
+	dir := filepath.Join(data, "fault-trees")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	expected := "name\tcoherent\tcut_sets\tprobability\nright\tyes\t5\t0.0161163\nmiscounted\tyes\t6\t-\nunlikely\tyes\t5\t0.0161164\n"
+	for name, text := range map[string][]byte{"expected.tsv": []byte(expected), "right.xml": tree, "miscounted.xml": tree, "unlikely.xml": tree} {
+		if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	table, err := bench(t, "--data", data, "--filter", "tree:right")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, table, `\| tree:right \| 5 \| [\d.]+ \| SCRAM --z?bdd \|`, `\| trees that SCRAM finishes \(1\) .* 2x \| (met|missed)`)
+
+	table, err = bench(t, "--data", data, "--filter", "tree:")
+	if err == nil {
+		t.Fatal("wrong answers passed")
+	}
+	wantLines(t, table, `\| tree:right \| 5 `, `\| tree:miscounted .*FAILED`, `\| tree:unlikely .*FAILED`)
+	wantLines(t, err.Error(), `tree:miscounted: .*counts are 5 and 6`, `tree:unlikely: .*probabilities`)
+}
+
+func TestVerdicts(t *testing.T) {
+	took := func(seconds time.Duration) timing { return timing{wall: seconds * time.Second} }
+	stopped := timing{wall: 30 * time.Second, stopped: true}
+	for _, c := range []struct {
+		target      target
+		tmsdb, peer timing
+		want        string
+	}{
+		{target{speedUp: 3}, took(2), took(6), "met"},
+		{target{speedUp: 3}, took(2), took(5), "missed"},
+		{target{speedUp: 3}, took(2), stopped, "met"},
+		{target{speedUp: 20}, took(2), stopped, "unknown"},
+		{target{speedUp: 0.5}, stopped, stopped, "missed"},
+		{target{within: time.Second}, took(1), timing{}, "met"},
+		{target{within: time.Second}, took(2), timing{}, "missed"},
+	} {
+		if got := c.target.verdict(measurement{tmsdb: c.tmsdb, peer: &c.peer}); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestBadArguments(t *testing.T) {
+	for args, want := range map[string]string{
+		"parity":                    "is not FAMILY:SIZE",
+		"parity:0":                  "at least 1",
+		"knights:3":                 `no family is called "knights"`,
+		"--repeats 0":               "must be positive",
+		"--print prolog parity:3":   "script or clingo",
+		"--filter zebra parity:3":   "no case matches",
+		"--data missing --filter x": "expected.tsv",
+	} {
+		if _, err := bench(t, strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", args, err, want)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// report runs the benchmarks and prints a row as each ends. One that fails does not stop the rest.
+func report(ctx context.Context, o options, benchmarks []benchmark, w io.Writer) error {
+	printRow(w, "Case", "Sets", "tmsdb, s", "Peer", "Peer, s", "Speed-up", "Target", "Result")
+	printRow(w, "---", "--:", "--:", "---", "--:", "--:", "--:", "---")
+	var failures []error
+	var trees []measurement
+	for _, b := range benchmarks {
+		m, err := measure(ctx, b, o)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", b.name, err))
+			printRow(w, b.name, "", "", "", "", "", b.target.String(), "FAILED")
+			continue
+		}
+		printMeasurement(w, b.name, m, b.target)
+		if b.faultTree && !m.peer.stopped {
+			trees = append(trees, m)
+		}
+	}
+	// A total that left out a failed tree would flatter tmsdb.
+	if len(trees) > 0 && len(failures) == 0 {
+		printMeasurement(w, fmt.Sprintf("trees that SCRAM finishes (%d)", len(trees)), total(trees), faultTreeTarget)
+	}
+	return errors.Join(failures...)
+}
+
+func total(trees []measurement) measurement {
+	sum := measurement{peer: &timing{name: "SCRAM"}}
+	for _, m := range trees {
+		sum.tmsdb.wall += m.tmsdb.wall
+		sum.tmsdb.stopped = sum.tmsdb.stopped || m.tmsdb.stopped
+		sum.peer.wall += m.peer.wall
+	}
+	return sum
+}
+
+func printRow(w io.Writer, cells ...string) { fmt.Fprintf(w, "| %s |\n", strings.Join(cells, " | ")) }
+
+func printMeasurement(w io.Writer, name string, m measurement, t target) {
+	var peer, peerSeconds, speedUp string
+	if m.peer != nil {
+		peer, peerSeconds = m.peer.name, m.peer.seconds()
+		if !m.tmsdb.stopped {
+			speedUp = fmt.Sprintf("%s%.1fx", m.peer.bound(), m.speedUp())
+		}
+	}
+	printRow(w, name, m.sets(), m.tmsdb.seconds(), peer, peerSeconds, speedUp, t.String(), t.verdict(m))
+}
+
+func (m measurement) sets() string {
+	count := m.tmsdb.solution.count
+	if count == nil {
+		return ""
+	}
+	text := count.String()
+	if !count.IsUint64() {
+		approximate, _ := count.Float64()
+		text = fmt.Sprintf("%.2e", approximate)
+	}
+	if !m.checked {
+		text += " (unchecked)"
+	}
+	return text
+}
+
+func (m measurement) speedUp() float64 { return m.peer.wall.Seconds() / m.tmsdb.wall.Seconds() }
+
+func (t timing) seconds() string { return fmt.Sprintf("%s%.3f", t.bound(), t.wall.Seconds()) }
+
+func (t timing) bound() string {
+	if t.stopped {
+		return "> "
+	}
+	return ""
+}
+
+func (t target) String() string {
+	switch {
+	case t.speedUp > 0:
+		return fmt.Sprintf("%gx", t.speedUp)
+	case t.within > 0:
+		return fmt.Sprintf("%g s", t.within.Seconds())
+	}
+	return ""
+}
+
+func (t target) verdict(m measurement) string {
+	switch {
+	case t == target{}:
+		return ""
+	case m.tmsdb.stopped:
+		return "missed"
+	case t.within > 0 && m.tmsdb.wall <= t.within, t.speedUp > 0 && m.speedUp() >= t.speedUp:
+		return "met"
+	case t.speedUp > 0 && m.peer.stopped:
+		return "unknown" // the peer's time is only a lower bound
+	}
+	return "missed"
+}

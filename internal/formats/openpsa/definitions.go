@@ -168,7 +168,8 @@ func (ds *definitions) resolve(reference *element, k kind, in scope) (*definitio
 	}
 	names := ds.namespace(k)
 	var other *definition
-	for _, d := range []*definition{names[in.prefix+name], names[name]} {
+	for _, prefix := range []string{in.prefix, ""} {
+		d := names[prefix+name]
 		if d == nil {
 			continue
 		}

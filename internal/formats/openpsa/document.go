@@ -140,10 +140,14 @@ func qualified(name xml.Name) string {
 }
 
 func (b *builder) start(e *element) error {
-	if len(b.open) > MaxDepth {
+	switch isRoot := len(b.open) == 1; {
+	case isRoot && b.open[0].children != nil:
+		return e.pos.Errorf("malformed XML: a file has only one root element")
+	case isRoot && e.name != "opsa-mef":
+		return e.pos.Errorf("this is not an Open-PSA model: its root is <%s>, not <opsa-mef>", e.name)
+	case len(b.open) > MaxDepth:
 		return e.pos.Errorf("elements nest more deeply here than the limit of %d", MaxDepth)
-	}
-	if repeatsAttribute(e.attributes) {
+	case repeatsAttribute(e.attributes):
 		return e.pos.Errorf("malformed XML: <%s> has the same attribute twice", e.name)
 	}
 	if b.ignored > 0 || e.name == "label" || e.name == "attributes" {
@@ -158,8 +162,7 @@ func (b *builder) start(e *element) error {
 
 // repeatsAttribute makes a check that encoding/xml leaves out. It reorders the attributes.
 func repeatsAttribute(attributes []xml.Attr) bool {
-	order := func(a, b xml.Attr) int { return strings.Compare(qualified(a.Name), qualified(b.Name)) }
-	slices.SortFunc(attributes, order)
+	slices.SortFunc(attributes, func(a, b xml.Attr) int { return strings.Compare(qualified(a.Name), qualified(b.Name)) })
 	return len(slices.CompactFunc(attributes, func(a, b xml.Attr) bool { return a.Name == b.Name })) < len(attributes)
 }
 
@@ -182,12 +185,6 @@ func (b *builder) root(end int) (*element, error) {
 		return nil, last.pos.Errorf("malformed XML: this <%s> is never closed; is the file cut short?", last.name)
 	case len(last.children) == 0:
 		return nil, b.locator.At(end).Errorf("this is not an Open-PSA model: it has no <opsa-mef>")
-	case len(last.children) > 1:
-		return nil, last.children[1].pos.Errorf("malformed XML: a file has only one root element")
 	}
-	root := last.children[0]
-	if root.name != "opsa-mef" {
-		return nil, root.pos.Errorf("this is not an Open-PSA model: its root is <%s>, not <opsa-mef>", root.name)
-	}
-	return root, nil
+	return last.children[0], nil
 }

@@ -2,44 +2,95 @@ package logic
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // A plainReader is a short cut past the parser for what large scripts and logs mostly hold:
-// "assume a" and "a :- b, c", with plain names and single spaces. It declines anything else.
+// "assume a" and "a :- b, c(d,1)", spaced just so, with no operators, quotes or variables. Each
+// such node is written in its canonical text already. The short cut declines anything else.
 type plainReader struct {
 	text   string
 	offset int
 }
 
-// plainGoals is the longest body that the short cut takes.
-const plainGoals = 16
+// The short cut takes only small statements, so it need not check the limits.
+const (
+	plainMembers = 8 // goals, or arguments
+	plainDepth   = 3
+	plainWord    = 256
+)
+
+type plainNode struct {
+	term Term
+	text string
+}
 
 // statement reads a canonical statement. The caller must check that nothing of it follows.
 func (p *plainReader) statement() (Statement, bool) {
 	if p.skip("assume ") {
-		name := p.name()
-		return Statement{Kind: Assume, Head: Atom(name)}, isPlainNode(name)
+		head, ok := p.node()
+		return Statement{Kind: Assume, Head: head.term}, ok
 	}
-	head := p.name()
-	if !p.skip(" :- ") || !isPlainNode(head) && Atom(head) != False {
+	head, ok := p.node()
+	if !ok && head.term != False || !p.skip(" :- ") {
 		return Statement{}, false
 	}
-	names := make([]string, 0, plainGoals)
+	goals := make([]plainNode, 0, plainMembers)
 	for more := true; more; more = p.skip(", ") {
-		name := p.name()
-		if !isPlainNode(name) || len(names) == plainGoals {
+		goal, ok := p.node()
+		if !ok || len(goals) == plainMembers {
 			return Statement{}, false
 		}
-		names = append(names, name)
+		goals = append(goals, goal)
 	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	body := make([]Term, len(names))
-	for i, name := range names {
-		body[i] = Atom(name)
+	slices.SortFunc(goals, func(a, b plainNode) int { return strings.Compare(a.text, b.text) })
+	body := make([]Term, 0, len(goals))
+	for i, goal := range goals {
+		if i == 0 || goal.text != goals[i-1].text {
+			body = append(body, goal.term)
+		}
 	}
-	return Statement{Kind: Justify, Head: Atom(head), Body: body}, true
+	return Statement{Kind: Justify, Head: head.term, Body: body}, true
+}
+
+func (p *plainReader) node() (plainNode, bool) {
+	start := p.offset
+	t := p.term(plainDepth)
+	text := p.text[start:p.offset]
+	return plainNode{t, text}, t != nil && !isTest(text, 0)
+}
+
+// term returns nil to decline.
+func (p *plainReader) term(depth int) Term {
+	start := p.offset
+	p.offset = alphanumeric.end(p.text, start)
+	word := p.text[start:p.offset]
+	switch {
+	case word == "" || len(word) > plainWord || upper.has(word[0]) || isOperator(word):
+		return nil
+	case digit.has(word[0]):
+		if i, err := strconv.ParseInt(word, 10, 64); err == nil && (word[0] != '0' || word == "0") {
+			return Int(i)
+		}
+		return nil
+	case !p.skip("("):
+		return Atom(word)
+	case depth == 0:
+		return nil
+	}
+	var args []Term
+	for more := true; more; more = p.skip(",") {
+		arg := p.term(depth - 1)
+		if arg == nil || len(args) == plainMembers {
+			return nil
+		}
+		args = append(args, arg)
+	}
+	if !p.skip(")") {
+		return nil
+	}
+	return &Compound{word, args}
 }
 
 func (p *plainReader) skip(prefix string) bool {
@@ -50,22 +101,12 @@ func (p *plainReader) skip(prefix string) bool {
 	return true
 }
 
-func (p *plainReader) name() string {
-	start := p.offset
-	p.offset = alphanumeric.end(p.text, start)
-	return p.text[start:p.offset]
-}
-
-func isPlainNode(word string) bool {
-	return word != "" && lower.has(word[0]) && !prefixOperator(word).exists() && !isTest(word, 0)
-}
-
 // plainLines reads the lines that the short cut can take, from the next token on.
 func (r *reader) plainLines() {
 	for offset := r.token.start; ; {
 		p := plainReader{r.text, offset}
 		s, ok := p.statement()
-		if !ok || p.offset-offset > MaxStatement || !p.skip(".\n") && !p.skip(".\r\n") {
+		if !ok || !p.skip(".\n") && !p.skip(".\r\n") {
 			if offset > r.token.start {
 				r.token.end = offset
 				r.advance()

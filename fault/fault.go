@@ -54,10 +54,10 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Of describes any non-nil error as an Error.
 func Of(err error) Error {
+	if known, ok := err.(*Error); ok { //nolint:errorlint // a wrapped one has more to say, and is next
+		return *known
+	}
 	if known, ok := errors.AsType[*Error](err); ok {
-		if err == error(known) {
-			return *known
-		}
 		return Error{Class: known.Class, Err: err}
 	}
 	if input, ok := errors.AsType[*logic.Error](err); ok {

@@ -61,7 +61,7 @@ func initialize(dir string) error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return SyncDir(filepath.Dir(filepath.Clean(dir)))
+	return errors.Join(SyncDir(dir), SyncDir(filepath.Dir(filepath.Clean(dir))))
 }
 
 // SyncDir flushes a directory, so that the names in it outlast a power cut as their files do.

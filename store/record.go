@@ -58,10 +58,7 @@ func damaged(format string, args ...any) error {
 }
 
 func encodePage(w *record.Writer, p page.Page) {
-	w.Array(len(p.Ints))
-	for _, n := range p.Ints {
-		w.Uint(uint64(n))
-	}
+	w.Uint32s(p.Ints)
 	w.Array(len(p.Texts))
 	for _, text := range p.Texts {
 		w.Text(text)
@@ -74,10 +71,7 @@ func decodePage(at address, value []byte) (page.Page, error) {
 		return page.Page{}, err
 	}
 	r := record.NewReader(payload)
-	p := page.Page{Table: at.table, Number: at.number, Ints: make([]uint32, r.Array())}
-	for i := range p.Ints {
-		p.Ints[i] = r.Uint32()
-	}
+	p := page.Page{Table: at.table, Number: at.number, Ints: r.Uint32s()}
 	p.Texts = make([]string, r.Array())
 	for i := range p.Texts {
 		p.Texts[i] = r.Text()

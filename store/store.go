@@ -2,7 +2,7 @@
 // they reflect, in one bbolt file.
 //
 //	meta / state                    -> applied index (8 bytes), digest (8)
-//	kbs / NAME / TABLE / number (4) -> msgpack array of integers, msgpack array of strings
+//	kbs / NAME / TABLE / number (4) -> the page's integers and strings, in msgpack
 //
 // Numbers are big-endian. Each value is preceded by a CRC-32C of its address and itself, and the
 // digest is the sum of all pages' checksums. So Open notices a page that has changed, moved or

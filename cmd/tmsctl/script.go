@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/tmsdb/tmsdb/answer"
@@ -50,17 +51,28 @@ func (f *scriptFlags) load(paths []string) (logic.Script, error) {
 func readSources(paths []string) ([]formats.Source, error) {
 	sources := make([]formats.Source, len(paths))
 	for i, path := range paths {
-		var err error
-		if sources[i].Name = path; path == "-" {
-			sources[i].Text, err = io.ReadAll(os.Stdin)
-		} else {
-			sources[i].Text, err = os.ReadFile(path)
-		}
+		text, err := readFile(path)
 		if err != nil {
 			return nil, fault.New(fault.Input, "%w", err)
 		}
+		if len(text) > logic.MaxInput {
+			return nil, fault.New(fault.TooLarge, "%s is larger than the limit of %s", path, humanize.IBytes(logic.MaxInput))
+		}
+		sources[i] = formats.Source{Name: path, Text: text}
 	}
 	return sources, nil
+}
+
+// readFile stops just past the limit, as a pipe may never end.
+func readFile(path string) (text []byte, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	return io.ReadAll(io.LimitReader(file, logic.MaxInput+1))
 }
 
 // print shows a script's result, or as much of it as came before its failure, which it returns.

@@ -38,6 +38,7 @@ func tmsd(dir, setup string) *exec.Cmd {
 
 func start(t *testing.T, cmd *exec.Cmd) (*daemon, *client.Client) {
 	t.Helper()
+	dependOnSources(t)
 	d, err := launch(cmd)
 	check(t, err)
 	t.Cleanup(d.kill)

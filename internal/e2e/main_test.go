@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -17,11 +18,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	// The programs are built by hand below. These imports tell the test cache what they rest on.
-	_ "github.com/tmsdb/tmsdb/internal/cli"
-	_ "github.com/tmsdb/tmsdb/internal/server"
-	_ "github.com/tmsdb/tmsdb/internal/token"
 )
 
 // bin holds the programs.
@@ -75,7 +71,18 @@ func (d *daemon) kill() {
 
 func (d *daemon) stop() error { return errors.Join(d.Process.Signal(syscall.SIGTERM), d.Wait()) }
 
+// The test cache cannot see what "go build" reads, but it does notice changes in the folders that a test lists.
+func dependOnSources(t *testing.T) {
+	check(t, filepath.WalkDir("../..", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return filepath.SkipDir
+		}
+		return err
+	}))
+}
+
 func TestTranscripts(t *testing.T) {
+	dependOnSources(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

@@ -7,6 +7,7 @@ package record
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -20,6 +21,7 @@ var errMalformed = errors.New("malformed record")
 type Writer struct {
 	bytes.Buffer
 	encoder *msgpack.Encoder
+	packed  []byte // scratch for Uint32s
 }
 
 // NewWriter returns an empty Writer.
@@ -31,6 +33,18 @@ func NewWriter() *Writer {
 
 // Uint appends an integer in its shortest form.
 func (w *Writer) Uint(n uint64) { _ = w.encoder.EncodeUint(n) }
+
+// Uint32s appends a list of integers as its length, then one binary value that holds their varints.
+// A start reads tens of millions, and this is several times faster than a value for each.
+func (w *Writer) Uint32s(list []uint32) {
+	w.packed = w.packed[:0]
+	for _, n := range list {
+		w.packed = binary.AppendUvarint(w.packed, uint64(n))
+	}
+	w.Uint(uint64(len(list)))
+	_ = w.encoder.EncodeBytesLen(len(w.packed))
+	w.Write(w.packed)
+}
 
 // Bool appends a truth value.
 func (w *Writer) Bool(b bool) { _ = w.encoder.EncodeBool(b) }
@@ -64,6 +78,25 @@ func (r *Reader) Uint32() uint32 {
 	return uint32(n)
 }
 
+// Uint32s reads a list of integers.
+func (r *Reader) Uint32s() []uint32 {
+	count, packed := r.Uint32(), r.bytes()
+	if !r.check(uint64(count) <= uint64(len(packed))) {
+		return nil
+	}
+	list := make([]uint32, count)
+	for i := range list {
+		n, size := binary.Uvarint(packed)
+		if size <= 0 || n > math.MaxUint32 {
+			r.failed = true
+			return nil
+		}
+		list[i], packed = uint32(n), packed[size:]
+	}
+	r.check(len(packed) == 0)
+	return list
+}
+
 // Bool reads a truth value.
 func (r *Reader) Bool() bool {
 	b, err := r.decoder.DecodeBool()
@@ -71,10 +104,12 @@ func (r *Reader) Bool() bool {
 }
 
 // Text reads a string.
-func (r *Reader) Text() string {
+func (r *Reader) Text() string { return string(r.bytes()) }
+
+func (r *Reader) bytes() []byte {
 	n := r.length(r.decoder.DecodeBytesLen())
 	end, _ := r.source.Seek(int64(n), io.SeekCurrent) // length has checked the range
-	return string(r.data[int(end)-n : end])
+	return r.data[int(end)-n : end]
 }
 
 // Array reads how many values follow.

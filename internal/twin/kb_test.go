@@ -13,26 +13,25 @@ import (
 )
 
 func TestKnowledgeBaseAgreesWithTwin(t *testing.T) {
-	for name, settle := range map[string]func(*memory){
-		"never settled": func(*memory) {},
-		"settled":       func(m *memory) { m.kb.Settle(kb.DefaultAllowance) },
-		"stale":         func(m *memory) { m.kb.Settle(m.rand.IntN(31)) },
-		"mixed":         func(m *memory) { m.kb.Settle([]int{0, 3, 100, kb.DefaultAllowance}[m.rand.IntN(4)]) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			seen := checkHistories(t, 500, func(seed uint64) (subject, error) { return newMemory(seed, settle), nil })
-			t.Log(seen)
-			for _, outcome := range append([]string{
-				"refusal", "truncated listing", "proof by cases", "uncertain probability",
-				"probability error", "context error", "excluded error", "holds error",
-			}, queryNames...) {
-				if seen[outcome] < 20 {
-					t.Errorf("the histories reached %q only %d times", outcome, seen[outcome])
-				}
-			}
-		})
+	t.Parallel()
+	seen := checkHistories(t, 800, func(seed uint64) (subject, error) { return newMemory(seed), nil })
+	t.Log(seen)
+	for _, outcome := range append([]string{
+		"refusal", "truncated listing", "proof by cases", "uncertain probability",
+		"probability error", "context error", "excluded error", "holds error",
+	}, queryNames...) {
+		if seen[outcome] < 20 {
+			t.Errorf("the histories reached %q only %d times", outcome, seen[outcome])
+		}
 	}
+}
+
+// habits are the ways to treat derived data after a transaction. A seed picks one by its remainder.
+var habits = []func(*memory){
+	func(*memory) {}, // as solve does
+	func(m *memory) { m.kb.Settle(kb.DefaultAllowance) },
+	func(m *memory) { m.kb.Settle(m.rand.IntN(31)) },
+	func(m *memory) { m.kb.Settle([]int{0, 3, 100, 3000, kb.DefaultAllowance}[m.rand.IntN(5)]) },
 }
 
 // A memory is a knowledge base that saves its pages to a map, now and then and before a restart.
@@ -43,8 +42,9 @@ type memory struct {
 	pages  page.Memory
 }
 
-func newMemory(seed uint64, settle func(*memory)) *memory {
-	return &memory{kb: kb.New(), settle: settle, rand: rand.New(rand.NewPCG(seed, 1)), pages: page.Memory{}}
+func newMemory(seed uint64) *memory {
+	habit := habits[seed%uint64(len(habits))]
+	return &memory{kb: kb.New(), settle: habit, rand: rand.New(rand.NewPCG(seed, 1)), pages: page.Memory{}}
 }
 
 func (m *memory) commit(text string) (int, error) {

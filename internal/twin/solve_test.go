@@ -14,16 +14,18 @@ import (
 
 func solve(t *testing.T, source formats.Source, limit int, queries ...string) answer.Result {
 	t.Helper()
-	script, err := formats.Load([]formats.Source{source}, queries, formats.Options{MissionTime: formats.DefaultMissionTime})
+	loaded, err := formats.Load([]formats.Source{source}, queries, formats.Options{MissionTime: formats.DefaultMissionTime})
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := runner.Solve(t.Context(), script, runner.Options{Limit: limit})
+	result, err := runner.Solve(t.Context(), loaded, runner.Options{Limit: limit})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return result
 }
+
+func inline(text string) formats.Source { return formats.Source{Name: "case.tms", Text: []byte(text)} }
 
 func file(t *testing.T, path string) formats.Source {
 	t.Helper()
@@ -39,15 +41,20 @@ func wantAnswers(t *testing.T, result answer.Result, want ...string) {
 	t.Helper()
 	var got []string
 	for _, a := range result.Answers {
-		var rows []string
-		for _, row := range a.Rows {
-			rows = append(rows, summary(t, row))
-		}
-		got = append(got, strings.Join(rows, "; "))
+		got = append(got, summaries(t, a.Rows))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n\t%s\nwant\n\t%s", strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
 	}
+}
+
+func summaries(t *testing.T, rows []answer.Row) string {
+	t.Helper()
+	var lines []string
+	for _, row := range rows {
+		lines = append(lines, summary(t, row))
+	}
+	return strings.Join(lines, "; ")
 }
 
 func summary(t *testing.T, row answer.Row) string {

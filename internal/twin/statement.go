@@ -4,6 +4,9 @@
 // worlds as bit masks, so it is only fit for a dozen assumptions. It shares no logic with
 // the product: it has its own statements, names nodes by their printed text, and reaches the
 // product as script text.
+//
+// This package's tests replay seeded histories on both. TMSDB_HISTORIES multiplies their number,
+// and TMSDB_SEED sets the first seed.
 package twin
 
 import (

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/tmsdb/tmsdb/answer"
-	"github.com/tmsdb/tmsdb/internal/formats"
 )
 
 // The cases marked "paper" are from section 4 of Gunter, Ngair, Panangaden and Subramanian,
@@ -91,7 +90,7 @@ var workedCases = []struct {
 func TestWorkedCases(t *testing.T) {
 	for _, c := range workedCases {
 		t.Run(c.name, func(t *testing.T) {
-			wantAnswers(t, solve(t, formats.Source{Name: "case.tms", Text: []byte(c.script)}, answer.All), c.want...)
+			wantAnswers(t, solve(t, inline(c.script), answer.All), c.want...)
 		})
 	}
 }

@@ -77,7 +77,7 @@ func TestFaultTreesAreCheckedAgainstSCRAMAndKnownAnswers(t *testing.T) {
 }
 
 func TestVerdicts(t *testing.T) {
-	took := func(seconds time.Duration) timing { return timing{wall: seconds * time.Second} }
+	took := func(seconds int) timing { return timing{wall: time.Duration(seconds) * time.Second} }
 	stopped := timing{wall: 30 * time.Second, stopped: true}
 	for _, c := range []struct {
 		target      target

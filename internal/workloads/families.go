@@ -87,6 +87,10 @@ func dense(layers int, r *random) *Network {
 // grid asks for the paths between opposite corners. Links go both ways, so the network is cyclic.
 func grid(side int, _ *random) *Network {
 	n := &Network{goal: name("at", side-1, side-1)}
+	// The numbers of self-avoiding paths have no formula; these are the first.
+	if paths := []int64{1, 2, 12, 184, 8512, 1262816}; side <= len(paths) {
+		n.Count = big.NewInt(paths[side-1])
+	}
 	link := func(row, column, toRow, toColumn int) {
 		if toRow < side && toColumn < side {
 			from, to := name("at", row, column), name("at", toRow, toColumn)

@@ -22,7 +22,7 @@ type Spec struct {
 
 // A Network is a set of statements and one question about them, whose answer is a count of sets.
 type Network struct {
-	Count *big.Int // the answer, where a formula gives it
+	Count *big.Int // the answer, where it is known
 
 	assumptions []string
 	rules       []rule

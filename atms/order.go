@@ -7,7 +7,7 @@ import (
 
 // An ordering lists the assumptions of a problem, from the lowest variable to the highest.
 // No ordering is good for every problem, and a bad one can cost exponentially more.
-type ordering func(p problem) []nodeID
+type ordering func(p *plan) []nodeID
 
 // depthFirst walks down from the goals, and lists assumptions as it meets them.
 type depthFirst struct {
@@ -16,9 +16,9 @@ type depthFirst struct {
 	shared   bool
 }
 
-func (w depthFirst) order(p problem) []nodeID {
+func (w depthFirst) order(p *plan) []nodeID {
 	roots := append(slices.Clone(p.goals), p.where(isContradiction)...)
-	weights := p.weights(roots)
+	weights := p.weights()
 	uses := make([]int, len(p.nodes))
 	for _, r := range p.rules {
 		for _, n := range r.body {
@@ -50,9 +50,9 @@ func (w depthFirst) order(p problem) []nodeID {
 }
 
 // weights estimates the size of each node's condition written out as a tree.
-func (p problem) weights(roots []nodeID) []float64 {
+func (p *plan) weights() []float64 {
 	weights := make([]float64, len(p.nodes))
-	for _, component := range p.components(roots, func(nodeID) bool { return false }, new(nodeSet)) {
+	for _, component := range p.sequence {
 		for _, n := range component {
 			for m := range p.antecedents(n) {
 				weights[n] += weights[m]
@@ -65,10 +65,10 @@ func (p problem) weights(roots []nodeID) []float64 {
 
 // breadthFirst sweeps the network from one end, following rules in both directions. It suits
 // meshes, whose cycles lead a depth-first walk astray.
-func breadthFirst(p problem) []nodeID {
+func breadthFirst(p *plan) []nodeID {
 	uses := newChainer(p.network, nil).uses
-	var met nodeSet
-	sweep := func(start nodeID) {
+	var scouted, met nodeSet
+	sweep := func(met *nodeSet, start nodeID) {
 		i := len(met.members)
 		for met.add(start); i < len(met.members); i++ {
 			n := met.members[i]
@@ -80,7 +80,8 @@ func breadthFirst(p problem) []nodeID {
 	}
 	for _, n := range append(slices.Clone(p.goals), p.where(isContradiction)...) {
 		if !met.has(n) {
-			sweep(n)
+			sweep(&scouted, n) // ends at a far edge, from where the front stays narrow
+			sweep(&met, scouted.members[len(scouted.members)-1])
 		}
 	}
 	return p.arrange(met.members, true)

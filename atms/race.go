@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tmsdb/tmsdb/labels"
 )
 
-// An attempt is one entrant in the race to solve a problem.
+// An attempt is one way to solve a problem: a representation and a variable order.
 type attempt struct {
 	route    func(*layout) route
 	ordering ordering
@@ -25,7 +28,7 @@ var orderings = map[string]ordering{
 }
 
 func parseAttempts(def string) (as []attempt) {
-	if e := os.Getenv("ATT"); e != "" {
+	if e := os.Getenv("ATT"); e != "" && e != "def" {
 		def = e
 	}
 	for _, s := range strings.Split(def, ",") {
@@ -38,38 +41,131 @@ func parseAttempts(def string) (as []attempt) {
 	return as
 }
 
-var forSets, forFunctions = parseAttempts("Zhb,Bht,Bbf"), parseAttempts("Bht,Bbf")
+var forSets, forFunctions = parseAttempts("Zlt,Bht,Bbf,Zbf,Bnt,Bslt"), parseAttempts("Bht,Bbf,Bnt,Bslt")
+
+// progress is how far an attempt has got: stages, and steps within the current one.
+type progress uint64
+
+func (p *progress) stage() { *p = (*p>>32 + 1) << 32 }
+
+func (p *progress) step() {
+	if p != nil {
+		*p++
+	}
+}
+
+// lap is the number of steps for which a runner has a processor before the next is chosen.
+const lap = 1 << 14
+
+// A track shares the processors among attempts. All of them compute the same nodes in the same
+// sequence, so how far each got in equal steps tells which are promising. Those get most of the
+// time; the others still get some, since a leader can stall.
+type track struct {
+	mutex   sync.Mutex
+	idle    int // processors
+	runners []*runner
+}
+
+type runner struct {
+	positions []progress // how far it had got at the end of each lap
+	waiting   bool
+	turn      chan struct{}
+}
+
+// handicap is the number of laps that a runner is deemed to have had.
+func (t *track) handicap(r *runner) int {
+	laps, ahead := len(r.positions), 0
+	for _, other := range t.runners {
+		if laps > 0 && len(other.positions) >= laps && other.positions[laps-1] > r.positions[laps-1] {
+			ahead++
+		}
+	}
+	return laps << min(ahead*ahead, 4+ahead/2)
+}
+
+// pass gives up a processor. If r is not nil it then waits for its next turn.
+func (t *track) pass(r *runner, position progress) {
+	t.mutex.Lock()
+	if r != nil {
+		r.positions, r.waiting = append(r.positions, position), true
+	}
+	t.idle++
+	t.dispatch()
+	t.mutex.Unlock()
+	if r != nil {
+		<-r.turn
+	}
+}
+
+func (t *track) dispatch() {
+	for ; t.idle > 0; t.idle-- {
+		waiting := slices.DeleteFunc(slices.Clone(t.runners), func(r *runner) bool { return !r.waiting })
+		if len(waiting) == 0 {
+			return
+		}
+		next := slices.MinFunc(waiting, func(a, b *runner) int { return t.handicap(a) - t.handicap(b) })
+		next.waiting = false
+		next.turn <- struct{}{}
+	}
+}
 
 // race returns what finish makes of the first attempt to get through, and the steps that it took.
 func race[T any](p problem, attempts []attempt, b *labels.Budget, finish func(route) T) (result T, steps int64) {
+	plan := p.plan()
+	run := func(a attempt, own *labels.Budget, position *progress) (T, error) {
+		defer own.Release()
+		var result T
+		err := own.Run(func() {
+			own.Check()
+			result = finish(a.route(newLayout(plan, a.ordering(plan), own, position)))
+		})
+		return result, err
+	}
+	// Most problems are over in less time than it takes to start a race.
+	first := b.Fork(b.Context(), lap)
+	if result, err := run(attempts[0], first, new(progress)); err == nil {
+		return result, first.Spent()
+	}
+
 	ctx, cancel := context.WithCancel(b.Context())
 	defer cancel()
-	var (
-		wait sync.WaitGroup
-		once sync.Once
-		won  bool
-		errs = make([]error, len(attempts))
-	)
-	for i, a := range attempts {
-		wait.Go(func() {
-			own := b.Fork(ctx, labels.Unlimited)
-			defer own.Release()
-			errs[i] = own.Run(func() {
-				r := finish(a.route(newLayout(p, a.ordering(p), own)))
-				once.Do(func() {
-					result, steps, won = r, own.Spent(), true
+	t := &track{idle: runtime.GOMAXPROCS(0)}
+	for range attempts {
+		t.runners = append(t.runners, &runner{waiting: true, turn: make(chan struct{}, 1)})
+	}
+	t.dispatch()
+	var finishers sync.WaitGroup
+	var winner sync.Once
+	failure, crash := labels.ErrMemory, ""
+	for i, r := range t.runners {
+		finishers.Go(func() {
+			<-r.turn
+			defer t.pass(nil, 0)
+			defer func() { // a bug should reach the caller, who may survive it
+				if bug := recover(); bug != nil {
+					winner.Do(func() { crash = fmt.Sprintf("%v\n%s", bug, debug.Stack()) })
 					cancel()
+				}
+			}()
+			own, position := b.Fork(ctx, labels.Unlimited), progress(0)
+			own.Every(lap, func() { t.pass(r, position) })
+			if found, err := run(attempts[i], own, &position); err == nil {
+				winner.Do(func() {
+					result, steps, failure = found, own.Spent(), nil
 					if os.Getenv("ATT") != "" {
 						fmt.Fprintln(os.Stderr, "won", i, "steps", steps)
 					}
 				})
-			})
+				cancel()
+			}
 		})
 	}
-	wait.Wait()
-	if !won {
+	if finishers.Wait(); crash != "" {
+		panic(crash)
+	}
+	if failure != nil {
 		b.Check()
-		b.Stop(errs[0])
+		b.Stop(failure)
 	}
 	return result, steps
 }

@@ -16,17 +16,45 @@ type route interface {
 	base() *layout
 }
 
+// A plan is what all the attempts at a problem share.
+type plan struct {
+	problem
+	sequence [][]nodeID // the components in the order to compute them: the contradictions' first
+	wanted   []bool     // by node: a goal, or used outside its component
+}
+
+func (p problem) plan() *plan {
+	roots := append(p.where(isContradiction), p.goals...)
+	sequence := p.components(roots, func(nodeID) bool { return false }, new(nodeSet))
+	wanted := make([]bool, len(p.nodes))
+	var inside nodeSet
+	for _, component := range sequence {
+		inside.clear()
+		inside.addAll(component)
+		for _, n := range component {
+			for m := range p.antecedents(n) {
+				wanted[m] = wanted[m] || !inside.has(m)
+			}
+		}
+	}
+	for _, n := range p.goals {
+		wanted[n] = true
+	}
+	return &plan{p, sequence, wanted}
+}
+
 // A layout gives each assumption of a problem a variable, and has the space for the answer.
 type layout struct {
-	problem
+	*plan
+	progress  *progress
 	budget    *labels.Budget
 	space     *labels.Space
 	order     []nodeID     // by variable
 	variables []labels.Var // by node
 }
 
-func newLayout(p problem, order []nodeID, b *labels.Budget) *layout {
-	l := &layout{p, b, labels.NewSpace(b), order, make([]labels.Var, len(p.nodes))}
+func newLayout(p *plan, order []nodeID, b *labels.Budget, progress *progress) *layout {
+	l := &layout{p, progress, b, labels.NewSpace(b), order, make([]labels.Var, len(p.nodes))}
 	for v, n := range order {
 		l.variables[n] = labels.Var(v)
 	}
@@ -61,9 +89,10 @@ func (l *layout) complements() labels.Family {
 // found as soon as it has it.
 func evaluate[T value](l *layout, p *propagator[T], found func(T)) {
 	p.network, p.budget, p.values = l.network, l.budget, make([]T, len(l.nodes))
-	roots := append(l.where(isContradiction), l.goals...)
-	for _, component := range l.components(roots, func(nodeID) bool { return false }, new(nodeSet)) {
+	p.wanted, p.progress = slices.Clone(l.wanted), l.progress
+	for _, component := range l.sequence {
 		p.solve(component)
+		l.progress.stage()
 		if n := component[0]; l.nodes[n].role == contradiction {
 			found(p.values[n])
 		}
@@ -87,6 +116,8 @@ func newByAntichains(l *layout) route {
 	}
 	evaluate(l, p, func(f labels.Family) { r.found = append(r.found, f) })
 	r.values = p.values
+	r.nogoods(false)
+	l.progress.stage()
 	return r
 }
 
@@ -130,6 +161,7 @@ func newByFunctions(l *layout) route {
 	p := &propagator[labels.Function]{algebra: r.functions, assume: r.literal}
 	evaluate(l, p, func(f labels.Function) { found = append(found, f) })
 	r.values, r.broken = p.values, anyOf(r.functions, found)
+	l.progress.stage()
 	return r
 }
 

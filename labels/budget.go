@@ -29,6 +29,9 @@ type Budget struct {
 	bytes   *atomic.Int64 // left to reserve, shared with forks
 	held    int64
 	running bool
+
+	interval, next int64 // in steps
+	interrupt      func()
 }
 
 // stop is the panic that unwinds an operation to Run.
@@ -44,6 +47,11 @@ func NewBudget(ctx context.Context, steps, bytes int64) *Budget {
 // Fork returns a budget for another goroutine, which draws on the same memory.
 func (b *Budget) Fork(ctx context.Context, steps int64) *Budget {
 	return &Budget{ctx: ctx, limit: steps, bytes: b.bytes}
+}
+
+// Every has the work call interrupt after about each interval of steps.
+func (b *Budget) Every(interval int64, interrupt func()) {
+	b.interval, b.next, b.interrupt = interval, b.Spent()+interval, interrupt
 }
 
 // Context returns the context that ends the budget.
@@ -85,6 +93,10 @@ func (b *Budget) refuel() {
 	if b.running {
 		if spent > b.limit {
 			b.Stop(ErrSteps)
+		}
+		if b.interrupt != nil && spent >= b.next {
+			b.next = spent + b.interval
+			b.interrupt()
 		}
 		b.Check()
 	}

@@ -1,0 +1,74 @@
+package labels
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// The families are large enough that a listing has to cut them up.
+func TestListingIsSortedWhateverTheVariables(t *testing.T) {
+	const vars = 16
+	for seed := range uint64(40) {
+		r, s := rand.New(rand.NewPCG(seed, 0)), NewSpace(nil)
+		place := r.Perm(vars)
+		order := Order{Compare: func(v, w Var) int { return place[v] - place[w] }, LargestFirst: seed%2 == 0}
+		var nogoods naive
+		for range 6 {
+			nogoods = append(nogoods, 1<<r.IntN(vars)|1<<r.IntN(vars))
+		}
+		var want [][]Var
+		for set := range uint(1 << vars) {
+			if !nogoods.covers(set) {
+				want = append(want, slices.SortedFunc(slices.Values(varsOf(set)), order.Compare))
+			}
+		}
+		slices.SortFunc(want, func(a, b []Var) int {
+			size := len(a) - len(b)
+			if order.LargestFirst {
+				size = -size
+			}
+			return cmp.Or(size, slices.CompareFunc(a, b, order.Compare))
+		})
+		f := Never
+		for _, nogood := range nogoods {
+			f = s.Or(f, s.Set(varsOf(nogood)...))
+		}
+		d := s.Export(s.Consistent(varsOf(1<<vars-1), f))
+		for _, limit := range []int{0, 1, 20, 1500, -1} {
+			expected := want
+			if limit >= 0 {
+				expected = want[:min(limit, len(want))]
+			}
+			if got := slices.Collect(d.Sets(nil, order, limit)); !slices.EqualFunc(got, expected, slices.Equal) {
+				t.Fatalf("seed %d, limit %d: the listing differs", seed, limit)
+			}
+		}
+	}
+}
+
+func TestListingStartsAtOnceOnAHugeFamily(t *testing.T) {
+	const n = 300
+	s := NewSpace(nil)
+	d := s.Export(pairs(s, n))
+	for _, limit := range []int{8, -1} {
+		i := uint(0)
+		for set := range d.Sets(nil, Order{}, limit) {
+			// The sets count upwards in binary, in their last members.
+			var got uint
+			for _, v := range set {
+				got = got<<1 | uint(v&1)
+			}
+			if len(set) != n || got != i {
+				t.Fatalf("limit %d: set %d has %d members and reads as %d", limit, i, len(set), got)
+			}
+			if i++; i == 8 {
+				break
+			}
+		}
+		if i != 8 {
+			t.Errorf("limit %d: listed %d sets", limit, i)
+		}
+	}
+}

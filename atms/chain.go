@@ -1,5 +1,7 @@
 package atms
 
+import "slices"
+
 // A chainer derives what follows from one environment, which grows and shrinks like a stack.
 type chainer struct {
 	*network
@@ -19,29 +21,10 @@ const (
 // newChainer derives the premises. Rules are tried in the order given, or else by number.
 func newChainer(g *network, order []ruleID) *chainer {
 	c := &chainer{
-		network: g, uses: make([][]ruleID, len(g.nodes)),
-		missing: make([]int32, len(g.rules)), reasons: make([]ruleID, len(g.nodes)),
+		network: g, uses: g.uses(order),
+		missing: make([]int32, len(g.rules)), reasons: slices.Repeat([]ruleID{underived}, len(g.nodes)),
 	}
-	counts, total := make([]int, len(g.nodes)), 0
-	for _, r := range g.rules {
-		total += len(r.body)
-		for _, n := range r.body {
-			counts[n]++
-		}
-	}
-	backing := make([]ruleID, total)
-	for n, count := range counts {
-		c.reasons[n] = underived
-		c.uses[n], backing = backing[:0:count], backing[count:]
-	}
-	for i := range g.rules {
-		r := ruleID(i)
-		if order != nil {
-			r = order[i]
-		}
-		for _, n := range g.rules[r].body {
-			c.uses[n] = append(c.uses[n], r)
-		}
+	for r := range g.inOrder(order) {
 		if c.missing[r] = int32(g.rules[r].need); c.missing[r] == 0 {
 			c.push(g.rules[r].head, r)
 		}

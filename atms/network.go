@@ -3,6 +3,7 @@ package atms
 import (
 	"cmp"
 	"iter"
+	"slices"
 )
 
 type (
@@ -82,6 +83,35 @@ func (g *network) antecedents(n nodeID) iter.Seq[nodeID] {
 			}
 		}
 	}
+}
+
+// inOrder yields the rules in the order given, or by number if that is nil.
+func (g *network) inOrder(order []ruleID) iter.Seq[ruleID] {
+	if order == nil {
+		order = ids[ruleID](len(g.rules))
+	}
+	return slices.Values(order)
+}
+
+// uses lists, for each node, the rules that have it in their bodies, in the order given.
+func (g *network) uses(order []ruleID) [][]ruleID {
+	counts, total := make([]int, len(g.nodes)), 0
+	for _, r := range g.rules {
+		total += len(r.body)
+		for _, n := range r.body {
+			counts[n]++
+		}
+	}
+	uses, backing := make([][]ruleID, len(g.nodes)), make([]ruleID, total)
+	for n, count := range counts {
+		uses[n], backing = backing[:0:count], backing[count:]
+	}
+	for r := range g.inOrder(order) {
+		for _, n := range g.rules[r].body {
+			uses[n] = append(uses[n], r)
+		}
+	}
+	return uses
 }
 
 // where lists the nodes that pass a test.

@@ -9,31 +9,25 @@ import (
 // No ordering is good for every problem, and a bad one can cost exponentially more.
 type ordering func(p *plan) []nodeID
 
-// depthFirst walks down from the goals, and lists assumptions as it meets them.
-type depthFirst struct {
-	weight   int  // 1 takes light antecedents first, -1 heavy ones, 0 takes them as stated
-	topFirst bool // what is met first gets the highest variable
-	shared   bool
+// The depth-first orderings differ in which antecedent they take first.
+func asStated(p *plan) []nodeID { return p.depthFirst(func(_, _ nodeID) int { return 0 }) }
+
+func lightFirst(p *plan) []nodeID { return p.depthFirst(p.byWeight()) }
+
+func heavyFirst(p *plan) []nodeID {
+	lighter := p.byWeight()
+	return p.depthFirst(func(m, n nodeID) int { return lighter(n, m) })
 }
 
-func (w depthFirst) order(p *plan) []nodeID {
+func sharedFirst(p *plan) []nodeID {
+	lighter, uses := p.byWeight(), p.uses(nil)
+	return p.depthFirst(func(m, n nodeID) int { return cmp.Or(len(uses[n])-len(uses[m]), lighter(m, n)) })
+}
+
+// depthFirst walks up from the goals and then the contradictions.
+func (p *plan) depthFirst(first func(m, n nodeID) int) []nodeID {
 	roots := append(slices.Clone(p.goals), p.where(isContradiction)...)
-	weights := p.weights()
-	uses := make([]int, len(p.nodes))
-	for _, r := range p.rules {
-		for _, n := range r.body {
-			uses[n]++
-		}
-	}
-	byWeight := func(m, n nodeID) int {
-		if w.shared {
-			if c := cmp.Compare(uses[n], uses[m]); c != 0 {
-				return c
-			}
-		}
-		return w.weight * cmp.Compare(weights[m], weights[n])
-	}
-	slices.SortStableFunc(roots[len(p.goals):], byWeight)
+	slices.SortStableFunc(roots[len(p.goals):], first)
 	var met nodeSet
 	slices.Reverse(roots)
 	for stack := roots; len(stack) > 0; {
@@ -41,16 +35,16 @@ func (w depthFirst) order(p *plan) []nodeID {
 		if stack = stack[:len(stack)-1]; !met.add(n) {
 			continue
 		}
-		first := len(stack)
+		before := len(stack)
 		stack = slices.AppendSeq(stack, p.antecedents(n))
-		slices.SortStableFunc(stack[first:], byWeight)
-		slices.Reverse(stack[first:])
+		slices.SortStableFunc(stack[before:], first)
+		slices.Reverse(stack[before:])
 	}
-	return p.arrange(met.members, w.topFirst)
+	return p.arrange(met.members)
 }
 
-// weights estimates the size of each node's condition written out as a tree.
-func (p *plan) weights() []float64 {
+// byWeight compares nodes by the size of their conditions written out as trees.
+func (p *plan) byWeight() func(m, n nodeID) int {
 	weights := make([]float64, len(p.nodes))
 	for _, component := range p.sequence {
 		for _, n := range component {
@@ -60,13 +54,13 @@ func (p *plan) weights() []float64 {
 			weights[n] = max(weights[n], 1)
 		}
 	}
-	return weights
+	return func(m, n nodeID) int { return cmp.Compare(weights[m], weights[n]) }
 }
 
 // breadthFirst sweeps the network from one end, following rules in both directions. It suits
 // meshes, whose cycles lead a depth-first walk astray.
 func breadthFirst(p *plan) []nodeID {
-	uses := newChainer(p.network, nil).uses
+	uses := p.uses(nil)
 	var scouted, met nodeSet
 	sweep := func(met *nodeSet, start nodeID) {
 		i := len(met.members)
@@ -84,12 +78,12 @@ func breadthFirst(p *plan) []nodeID {
 			sweep(&met, scouted.members[len(scouted.members)-1])
 		}
 	}
-	return p.arrange(met.members, true)
+	return p.arrange(met.members)
 }
 
-// arrange turns a list of nodes into an order of all the assumptions. It keeps the members of a
-// disjunction together, and puts each negation just above its assumption.
-func (p problem) arrange(nodes []nodeID, topFirst bool) []nodeID {
+// arrange turns a list of nodes into an order of all the assumptions, the first of them highest.
+// It keeps the members of a disjunction together, and puts each negation just above its assumption.
+func (p problem) arrange(nodes []nodeID) []nodeID {
 	in := make([][]disjunctionID, len(p.nodes))
 	positive, negation := ids[nodeID](len(p.nodes)), map[nodeID]nodeID{}
 	for i, d := range p.disjunctions {
@@ -116,9 +110,7 @@ func (p problem) arrange(nodes []nodeID, topFirst bool) []nodeID {
 		}
 		placed.add(positive[n])
 	}
-	if topFirst {
-		slices.Reverse(placed.members)
-	}
+	slices.Reverse(placed.members)
 	order := make([]nodeID, 0, len(placed.members)+len(negation))
 	for _, n := range placed.members {
 		order = append(order, n)

@@ -3,11 +3,9 @@ package atms
 import (
 	"context"
 	"fmt"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tmsdb/tmsdb/labels"
@@ -19,29 +17,16 @@ type attempt struct {
 	ordering ordering
 }
 
-var orderings = map[string]ordering{
-	"hb": depthFirst{-1, false, false}.order, "ht": depthFirst{-1, true, false}.order,
-	"lb": depthFirst{1, false, false}.order, "lt": depthFirst{1, true, false}.order,
-	"nb": depthFirst{0, false, false}.order, "nt": depthFirst{0, true, false}.order,
-	"sht": depthFirst{-1, true, true}.order, "slt": depthFirst{1, true, true}.order,
-	"bf": breadthFirst,
-}
-
-func parseAttempts(def string) (as []attempt) {
-	if e := os.Getenv("ATT"); e != "" && e != "def" {
-		def = e
+// The attempts, most often successful first. Each has won on some benchmark by a wide margin.
+var (
+	forSets = []attempt{
+		{newByFunctions, heavyFirst}, {newByAntichains, lightFirst}, {newByFunctions, asStated},
+		{newByFunctions, breadthFirst}, {newByAntichains, breadthFirst}, {newByFunctions, sharedFirst},
 	}
-	for _, s := range strings.Split(def, ",") {
-		a := attempt{newByFunctions, orderings[s[1:]]}
-		if s[0] == 'Z' {
-			a.route = newByAntichains
-		}
-		as = append(as, a)
+	forFunctions = []attempt{
+		{newByFunctions, heavyFirst}, {newByFunctions, asStated}, {newByFunctions, breadthFirst}, {newByFunctions, sharedFirst},
 	}
-	return as
-}
-
-var forSets, forFunctions = parseAttempts("Zlt,Bht,Bbf,Zbf,Bnt,Bslt"), parseAttempts("Bht,Bbf,Bnt,Bslt")
+)
 
 // progress is how far an attempt has got: stages, and steps within the current one.
 type progress uint64
@@ -75,12 +60,17 @@ type runner struct {
 // handicap is the number of laps that a runner is deemed to have had.
 func (t *track) handicap(r *runner) int {
 	laps, ahead := len(r.positions), 0
+	winsTies := true
 	for _, other := range t.runners {
-		if laps > 0 && len(other.positions) >= laps && other.positions[laps-1] > r.positions[laps-1] {
-			ahead++
+		if other == r {
+			winsTies = false
+		} else if last := laps - 1; last >= 0 && last < len(other.positions) {
+			if theirs, ours := other.positions[last], r.positions[last]; theirs > ours || theirs == ours && winsTies {
+				ahead++
+			}
 		}
 	}
-	return laps << min(ahead*ahead, 4+ahead/2)
+	return laps << min(ahead, 4)
 }
 
 // pass gives up a processor. If r is not nil it then waits for its next turn.
@@ -150,12 +140,7 @@ func race[T any](p problem, attempts []attempt, b *labels.Budget, finish func(ro
 			own, position := b.Fork(ctx, labels.Unlimited), progress(0)
 			own.Every(lap, func() { t.pass(r, position) })
 			if found, err := run(attempts[i], own, &position); err == nil {
-				winner.Do(func() {
-					result, steps, failure = found, own.Spent(), nil
-					if os.Getenv("ATT") != "" {
-						fmt.Fprintln(os.Stderr, "won", i, "steps", steps)
-					}
-				})
+				winner.Do(func() { result, steps, failure = found, own.Spent(), nil })
 				cancel()
 			}
 		})

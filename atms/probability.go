@@ -147,7 +147,7 @@ func (p problem) weigh(relevant func(nodeID) bool, justified map[string]bool) ([
 // weighDraws makes each OneOf one draw: a world weighs the probability of the member drawn, and
 // nothing for the others. The exclusion has every path to true test them all, as Mass requires.
 func (p problem) weighDraws(weights []weight, positive []nodeID, relevant func(nodeID) bool) error {
-	const tolerance = 1e-9
+	const tolerance = 2e-6 // thirds are often written to six digits
 	own, inDraw := slices.Clone(weights), make([]bool, len(weights))
 	for _, d := range p.disjunctions {
 		members := slices.Collect(d.members())

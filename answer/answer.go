@@ -1,4 +1,4 @@
-// Package answer holds what a script returns, and prints it as text or JSON.
+// Package answer holds what a script returns, and prints it as text, JSON, DOT or Mermaid.
 package answer
 
 import (
@@ -21,9 +21,10 @@ type Result struct {
 
 // An Answer is the outcome of one query.
 type Answer struct {
-	Query string // as the printer writes it: "label(flow)"
-	Kind  string // the query's name: "label"
-	Rows  []Row
+	Query   string // as the printer writes it: "label(flow)"
+	Kind    string // the query's name, inside any up_to, likeliest or page: "label"
+	Rows    []Row
+	Skipped int // rows, by a page of an answer that has no sets
 }
 
 // A Row is one line of an answer. The query decides which fields are set.
@@ -33,20 +34,33 @@ type Row struct {
 	Count   *big.Int // how many sets there are, listed or not
 	// Sets lists sets up to the limit, each sorted, in an order that depends on the statements
 	// alone. A long listing is produced as it is read, and can end with an error.
-	Sets        iter.Seq2[[]string, error]
+	Sets          iter.Seq2[[]string, error]
+	Probabilities []float64 // of the sets listed, if they come likeliest first; otherwise nil
+	UpTo          *int      // if set, sets with more members are neither counted nor listed
+	Offset        int       // how many sets, or in an answer without sets how many rows, were skipped
+
 	Truth       string // "true", "false" or "inconsistent"
 	Probability *float64
 	Environment []string    // the assumptions under which Proof holds
 	Proof       []ProofStep // each step rests on earlier ones; the last is the conclusion
+
+	Measurement *Measurement
+	Importance  *Importance
+
+	// What stands in the way, when no addition to an environment makes Node hold.
+	Blocked     []Blocked
+	MoreBlocked bool // than the limit lets Blocked list
+	Lacks       []Lack
 }
 
 // A ProofStep establishes one node.
 type ProofStep struct {
-	Node      string `json:"node"`
-	By        Reason `json:"by"`
-	Statement string `json:"statement,omitempty"` // the justification used, or the disjunction split on
-	From      []int  `json:"from,omitempty"`      // the steps that prove the justification's body
-	Cases     []Case `json:"cases,omitempty"`
+	Node      string            `json:"node"`
+	By        Reason            `json:"by"`
+	Statement string            `json:"statement,omitempty"` // the justification used, or the disjunction split on
+	Bindings  map[string]string `json:"bindings,omitempty"`  // the values of the statement's variables
+	From      []int             `json:"from,omitempty"`      // the steps that prove the justification's body
+	Cases     []Case            `json:"cases,omitempty"`
 }
 
 // A Case is one alternative of a split. Its step proves the split's node, or false.

@@ -35,44 +35,77 @@ type jsonPrinter struct {
 	printer
 	encoder *json.Encoder // writes to scratch
 	scratch bytes.Buffer
+	members int // of the current row so far
 }
 
 func (p *jsonPrinter) row(row Row) {
-	members := 0
-	member := func(name string) {
-		p.comma(members)
-		p.print(`"`, name, `":`)
-		members++
-	}
+	p.members = 0
 	p.print("{")
 	if row.Node != "" {
-		member("node")
-		p.value(row.Node)
+		p.member("node", row.Node)
 	}
 	if row.Unknown {
-		member("known")
-		p.print("false")
+		p.member("known", false)
+	}
+	if row.UpTo != nil {
+		p.member("up_to", row.UpTo)
+	}
+	if row.Offset > 0 {
+		p.member("offset", row.Offset)
 	}
 	if row.Count != nil {
-		member("count")
-		p.value(row.Count.String())
-		member("sets")
+		p.member("count", row.Count.String())
+		p.key("sets")
 		p.listing(row)
 	}
+	if row.Probabilities != nil {
+		p.member("probabilities", row.Probabilities)
+	}
 	if row.Probability != nil {
-		member("value")
-		p.value(row.Probability)
+		p.member("value", row.Probability)
 	} else if row.Truth != "" {
-		member("value")
-		p.value(row.Truth)
+		p.member("value", row.Truth)
 	}
 	if len(row.Proof) > 0 {
-		member("environment")
+		p.key("environment")
 		p.strings(row.Environment)
-		member("proof")
-		p.value(row.Proof)
+		p.member("proof", row.Proof)
 	}
+	p.analysis(row)
 	p.print("}")
+}
+
+func (p *jsonPrinter) analysis(row Row) {
+	if m := row.Measurement; m != nil {
+		p.member("score", m.Score)
+		p.member("outcomes", m.Outcomes)
+		p.member("unpredicted", m.Unpredicted)
+	}
+	if i := row.Importance; i != nil {
+		p.member("probability", i.Probability)
+		p.member("birnbaum", i.Birnbaum)
+		p.member("fussell_vesely", i.FussellVesely)
+	}
+	if len(row.Blocked) > 0 {
+		p.member("blocked", row.Blocked)
+	}
+	if row.MoreBlocked {
+		p.member("more_blocked", true)
+	}
+	if len(row.Lacks) > 0 {
+		p.member("lacks", row.Lacks)
+	}
+}
+
+func (p *jsonPrinter) key(name string) {
+	p.comma(p.members)
+	p.print(`"`, name, `":`)
+	p.members++
+}
+
+func (p *jsonPrinter) member(name string, v any) {
+	p.key(name)
+	p.value(v)
 }
 
 func (p *jsonPrinter) listing(row Row) {

@@ -53,11 +53,15 @@ func (p *printer) sets(row Row) iter.Seq2[int, []string] {
 	}
 }
 
-// finish drops what is still buffered after a failure, so a short answer is whole or absent.
-func (p *printer) finish() error {
+func (p *printer) flush() {
 	if p.err == nil {
 		p.err = p.out.Flush()
 	}
+}
+
+// finish drops what is still buffered after a failure, so a short answer is whole or absent.
+func (p *printer) finish() error {
+	p.flush()
 	p.out.Reset(nil)
 	buffers.Put(p.out)
 	return p.err

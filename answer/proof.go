@@ -1,10 +1,17 @@
 package answer
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // maxIndent is the depth at which a proof's tree is continued further down the page.
 // It keeps the output, and the stack, linear in the number of steps.
 const maxIndent = 12
+
+// falseNode names a contradiction.
+const falseNode = "false"
 
 // A proofTree prints each step that rests on others once. One that is needed again,
 // or lies too deep, gets a number by which the other places refer to it.
@@ -18,14 +25,21 @@ type proofTree struct {
 	deferred []int // steps that lay too deep, yet to be expanded
 }
 
-func (p *printer) proof(row Row) {
-	if len(row.Environment) == 0 {
-		p.print(row.Node, " follows from no assumptions:\n")
-	} else {
-		p.print(row.Node, " follows from ")
-		p.set(row.Environment)
-		p.print(":\n")
+// claim says what a row's proof shows.
+func (row Row) claim() string {
+	switch {
+	case row.Node == falseNode && len(row.Environment) == 0:
+		return "The empty environment is inconsistent"
+	case row.Node == falseNode:
+		return braced(row.Environment) + " is inconsistent"
+	case len(row.Environment) == 0:
+		return row.Node + " follows from no assumptions"
 	}
+	return row.Node + " follows from " + braced(row.Environment)
+}
+
+func (p *printer) proof(row Row) {
+	p.print(row.claim(), ":\n")
 	n := len(row.Proof)
 	t := proofTree{printer: p, steps: row.Proof, uses: make([]int, n), numbers: make([]int, n), shown: make([]bool, n)}
 	for _, step := range t.steps {
@@ -100,9 +114,23 @@ func (s ProofStep) reason() string {
 	case BySupposition:
 		return "supposed"
 	case ByPremise:
-		return "a premise"
+		if len(s.Bindings) == 0 {
+			return "a premise"
+		}
 	case ByCases:
-		return "in every case of " + s.Statement
+		return "in every case of " + s.instance()
 	}
-	return "by " + s.Statement
+	return "by " + s.instance()
+}
+
+// instance returns the statement with its bindings.
+func (s ProofStep) instance() string {
+	if len(s.Bindings) == 0 {
+		return s.Statement
+	}
+	bindings := slices.Sorted(maps.Keys(s.Bindings))
+	for i, variable := range bindings {
+		bindings[i] += " = " + s.Bindings[variable]
+	}
+	return s.Statement + " with " + strings.Join(bindings, ", ")
 }

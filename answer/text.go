@@ -3,8 +3,10 @@ package answer
 import (
 	"io"
 	"math/big"
+	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // WriteText writes the answers for people to read, streaming sets as WriteJSON does. It leaves
@@ -18,7 +20,6 @@ func (r Result) WriteText(w io.Writer) error {
 		if i > 0 {
 			p.print("\n")
 		}
-		p.print("?- ", a.Query, ".\n")
 		p.answer(a)
 	}
 	return p.finish()
@@ -58,28 +59,45 @@ var wordings = map[string]wording{
 		"The only prime implicate is the empty clause: the statements are unsatisfiable.",
 		"", "prime implicate (one of its literals must hold)", "prime implicates (in each, some literal must hold)",
 	},
-	"context":  {none: "No node holds there.", one: "node holds there", many: "nodes hold there"},
-	"excluded": {none: "No assumption is excluded.", one: "assumption is excluded", many: "assumptions are excluded"},
+	"why_not": {
+		" does not hold, and no addition to the environment makes it hold.",
+		" already holds there.",
+		" does not hold, but would with ", "minimal addition", "minimal additions",
+	},
+	"context":    {none: "No node holds there.", one: "node holds there", many: "nodes hold there"},
+	"excluded":   {none: "No assumption is excluded.", one: "assumption is excluded", many: "assumptions are excluded"},
+	"importance": {none: "No assumption bears on it."},
 }
 
+const seeMore = " (to see them, use --limit N or --limit all)\n"
+
 func (p *printer) answer(a Answer) {
+	p.print("?- ", a.Query, ".\n")
+	words := wordings[a.Kind]
+	if a.Skipped > 0 {
+		p.printf("After the first %s:\n", english.Plural(a.Skipped, "row", ""))
+	}
 	switch {
-	case a.Kind == "context" || a.Kind == "excluded":
-		p.nodes(a.Rows, wordings[a.Kind])
+	case len(a.Rows) == 0 && a.Skipped > 0:
+		p.print("No more rows.\n")
+	case len(a.Rows) == 0 && words.none != "" && words.emptySet == "":
+		p.print(words.none, "\n")
 	case len(a.Rows) == 0:
 		p.print("No matching node holds in any environment.\n")
+	case a.Kind == "context" || a.Kind == "excluded":
+		p.nodes(a.Rows, words)
+	case a.Rows[0].Measurement != nil:
+		p.measurements(a.Rows)
+	case a.Rows[0].Importance != nil:
+		p.importances(a.Rows)
 	default:
 		for _, row := range a.Rows {
-			p.row(row, wordings[a.Kind])
+			p.row(row, words)
 		}
 	}
 }
 
 func (p *printer) nodes(rows []Row, words wording) {
-	if len(rows) == 0 {
-		p.print(words.none, "\n")
-		return
-	}
 	p.print(words.counted(big.NewInt(int64(len(rows)))), ":\n")
 	for _, row := range rows {
 		p.print("  ", row.Node, "\n")
@@ -90,8 +108,13 @@ func (p *printer) row(row Row, words wording) {
 	switch {
 	case row.Unknown:
 		p.print(row.Node, " is unknown: no statement mentions it.\n")
+	case row.Truth == "inconsistent":
+		p.print("inconsistent: the environment is contradictory, so it says nothing of ", row.Node, ".\n")
+	case row.Count != nil && row.Truth == "true":
+		p.print(row.Node, words.emptySet, "\n")
 	case row.Count != nil:
 		p.family(row, words)
+		p.obstacles(row)
 	case row.Probability != nil:
 		// Twelve digits hide the rounding of floating-point sums; JSON has them all.
 		p.printf("P(%s) = %.12g\n", row.Node, *row.Probability)
@@ -99,16 +122,16 @@ func (p *printer) row(row Row, words wording) {
 		p.proof(row)
 	case row.Truth == "true":
 		p.print("true: ", row.Node, " holds.\n")
-	case row.Truth == "false":
-		p.print("false: ", row.Node, " does not hold.\n")
+	case row.Node == falseNode:
+		p.print("false: the environment is consistent.\n")
 	default:
-		p.print("inconsistent: the environment is contradictory, so it says nothing of ", row.Node, ".\n")
+		p.print("false: ", row.Node, " does not hold.\n")
 	}
 }
 
 func (p *printer) family(row Row, words wording) {
 	p.print(row.Node)
-	if row.Count.Sign() == 0 {
+	if row.Count.Sign() == 0 && row.UpTo == nil {
 		p.print(words.none, "\n")
 		return
 	}
@@ -119,30 +142,37 @@ func (p *printer) family(row Row, words wording) {
 			return
 		}
 		if i == 0 {
-			p.print(words.counted(row.Count), ":\n")
+			p.print(words.heading(row), ":\n")
 		}
-		p.print("  ")
-		p.set(set)
-		p.print("\n")
+		if p.print("  "); row.Probabilities != nil {
+			p.printf("%-11.6g ", row.Probabilities[i])
+		}
+		p.print(braced(set), "\n")
 		shown++
 	}
-	switch hidden := new(big.Int).Sub(row.Count, big.NewInt(int64(shown))); {
+	switch hidden := new(big.Int).Sub(row.Count, big.NewInt(int64(row.Offset))); {
 	case shown == 0:
-		p.print(words.counted(row.Count), ".\n")
-	case hidden.Sign() > 0:
-		p.print("  ... and ", grouped(hidden), " more (to see them, use --limit N or --limit all)\n")
+		p.print(words.heading(row), ".\n")
+	case hidden.Sub(hidden, big.NewInt(int64(shown))).Sign() > 0:
+		p.print("  ... and ", grouped(hidden), " more", seeMore)
 	}
 }
 
-func (p *printer) set(members []string) {
-	p.print("{")
-	for i, member := range members {
-		if i > 0 {
-			p.print(", ")
-		}
-		p.print(member)
+func braced(members []string) string { return "{" + strings.Join(members, ", ") + "}" }
+
+// heading counts a row's sets, and says which of them are listed.
+func (w wording) heading(row Row) string {
+	heading := w.counted(row.Count)
+	if row.UpTo != nil {
+		heading += " of at most " + english.Plural(*row.UpTo, "assumption", "") + " (larger ones were not sought)"
 	}
-	p.print("}")
+	if len(row.Probabilities) > 0 {
+		heading += ", likeliest first"
+	}
+	if row.Offset > 0 {
+		heading += ", skipping " + humanize.Comma(int64(row.Offset))
+	}
+	return heading
 }
 
 func (w wording) counted(n *big.Int) string {

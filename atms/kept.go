@@ -32,8 +32,12 @@ type kept struct {
 	changes  int
 
 	readAllowance int
-	sweepAt       int     // the size of the space at which to collect its garbage
-	seen          nodeSet // scratch
+	sweepAt       int // the size of the space at which to collect its garbage
+
+	// Scratch:
+	seen    nodeSet
+	spare   [2]nodeSet
+	scratch []nodeID
 }
 
 type state struct {
@@ -48,6 +52,7 @@ const (
 	isFresh   flags = 1 << iota // the plain label is right
 	isOpen                      // and it rests on a member of a disjunction, so Φ may change it
 	isClosed                    // and the closed label is right, provided that nothing is loose
+	isBlocked                   // Viable found that it holds nowhere
 	isPending                   // the node is listed in pending
 )
 
@@ -96,6 +101,9 @@ func (k *kept) answerable(n nodeID) bool {
 func (k *kept) nogoodsKnown() bool { return len(k.staleContradictions)+len(k.loose) == 0 }
 
 func (t *TMS) setFlags(n nodeID, f flags) {
+	if f&isFresh != 0 {
+		f |= t.states[n].flags & isBlocked
+	}
 	t.states[n].flags = t.states[n].flags&isPending | f
 	t.touchLabel(n)
 }
@@ -112,6 +120,7 @@ func (k *kept) schedule(n nodeID) {
 // outdate makes a node stale, with all that was computed from it.
 func (t *TMS) outdate(n nodeID) {
 	t.changes++
+	t.tracked.edit(n, &t.nodes[n])
 	t.schedule(n)
 	if !t.fresh(n) {
 		return
@@ -120,6 +129,9 @@ func (t *TMS) outdate(n nodeID) {
 		n, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		if !t.fresh(n) {
 			continue
+		}
+		if t.is(n, isBlocked) {
+			t.support.gained = append(t.support.gained, n)
 		}
 		t.setFlags(n, 0)
 		t.schedule(n)
@@ -161,10 +173,10 @@ func (k *kept) keys(f labels.Family) []labels.Var {
 	if f == labels.Always {
 		return []labels.Var{noVariable}
 	}
-	return k.support(f)
+	return k.variablesIn(f)
 }
 
-func (k *kept) support(f labels.Family) []labels.Var { return k.space.Export(f).Support() }
+func (k *kept) variablesIn(f labels.Family) []labels.Var { return k.space.Export(f).Support() }
 
 func (k *kept) index(n nodeID, keys []labels.Var) {
 	for _, v := range keys {

@@ -132,7 +132,7 @@ func TestAChainIsStoredInLinearSpaceAndLoadsFresh(t *testing.T) {
 	}
 	tms.Justify("beyond", last)
 	tms.Settle(DefaultAllowance)
-	if pages := tms.Save(); len(pages) > 6 {
+	if pages := tms.Save(); len(pages) > 7 {
 		t.Errorf("one more justification rewrote %d pages", len(pages))
 	}
 	for set := range must(t, tms.Label("beyond")).List(t.Context(), 1) {

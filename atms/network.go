@@ -6,8 +6,12 @@ import (
 	"slices"
 )
 
+// A Key stands for a node for as long as something mentions it. Keys are small and dense, and
+// spare a caller who states much the lookup of names.
+type Key uint32
+
 type (
-	nodeID        uint32
+	nodeID        = Key
 	ruleID        uint32
 	disjunctionID uint32
 )
@@ -27,6 +31,7 @@ type node struct {
 	role        role
 	assumed     bool
 	weighed     bool
+	disputed    bool // it has been given more than one probability
 }
 
 type role uint8

@@ -135,6 +135,8 @@ func (p problem) weigh(relevant func(nodeID) bool, justified map[string]bool) ([
 			weights[id] = weight{0.5, 0.5}
 		case drawn[id] && justified[n.name]:
 			return nil, fmt.Errorf("%w: %s is justified, and also under not or oneof", ErrNoProbability, n.name)
+		case n.disputed:
+			return nil, fmt.Errorf("%w: the assumption %s has two probabilities", ErrNoProbability, n.name)
 		case positive[id] == id && !n.weighed:
 			return nil, fmt.Errorf("%w: the assumption %s has no probability", ErrNoProbability, n.name)
 		default:

@@ -19,7 +19,7 @@ type Step struct {
 	Node          string
 	Contradiction bool // in place of a node
 	By            Reason
-	Source        string // of the justification or disjunction used; see Annotate
+	Source        string // of the justification or disjunction used; see TMS.Describe
 	From          []int  // ByJustification: the steps for its body
 	Cases         []Case // ByCases
 }
@@ -41,22 +41,6 @@ const (
 	ByJustification
 	ByCases
 )
-
-// Annotate gives the Source of the proof steps that use a justification, contradiction or
-// disjunction. Save does not keep it.
-func (t *TMS) Annotate(h Handle, source string) {
-	if kind, id := h.split(); kind <= ofDisjunction {
-		t.sources[kind] = reach(t.sources[kind], id)
-		t.sources[kind][id] = source
-	}
-}
-
-func (t *TMS) source(h Handle) string {
-	if kind, id := h.split(); int(id) < len(t.sources[kind]) {
-		return t.sources[kind][id]
-	}
-	return ""
-}
 
 // Why asks for a proof that a node holds in an environment.
 func (t *TMS) Why(name string, env []string) Query[Proof] {

@@ -12,6 +12,7 @@ func (t *TMS) choiceChanged(n nodeID) {
 		t.outdate(n) // what is downstream opens or shuts
 	}
 	t.dissolveAt(n)
+	t.tracked.unlink(n, true)
 }
 
 func (t *TMS) loosen(d disjunctionID) {
@@ -102,7 +103,7 @@ func (s *settler) explore(start disjunctionID) ([]disjunctionID, []nodeID) {
 		for _, c := range s.nogoodsOn[s.variableOf(n)] {
 			if _, known := contradictions[c]; !known && s.nodes[c].role == contradiction {
 				contradictions.add(c)
-				for _, v := range s.support(s.plain[c]) {
+				for _, v := range s.variablesIn(s.plain[c]) {
 					if m := s.owners[v]; len(s.links[m].disjunctions) > 0 {
 						s.seen.add(m)
 					}
@@ -159,7 +160,7 @@ func (s *settler) close(nodes []nodeID) {
 		}
 		s.piece(2, func() {
 			var regions set[nodeID]
-			for _, v := range s.support(s.plain[n]) {
+			for _, v := range s.variablesIn(s.plain[n]) {
 				if ds := s.links[s.owners[v]].disjunctions; len(ds) > 0 {
 					regions.add(s.standings[ds[0]].region)
 				}

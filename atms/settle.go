@@ -51,7 +51,9 @@ func (t *TMS) pendingOf(r role) []nodeID {
 }
 
 // catchUp works on the nogoods and the named labels for as long as that is cheap.
-func (t *TMS) catchUp(names []string) {
+func (t *TMS) catchUp(names []string) { t.catchUpPausing(names, t.Pause) }
+
+func (t *TMS) catchUpPausing(names []string, pause func()) {
 	for {
 		goals := t.known(names)
 		if t.nogoodsKnown() && !slices.ContainsFunc(goals, func(n nodeID) bool { return !t.answerable(n) }) {
@@ -67,8 +69,8 @@ func (t *TMS) catchUp(names []string) {
 		if err == nil || s.freeNodes > 0 || t.readAllowance == 0 {
 			return
 		}
-		if t.Pause != nil {
-			t.Pause()
+		if pause != nil {
+			pause()
 		}
 	}
 }
@@ -104,11 +106,12 @@ func (t *TMS) renumberIfExhausted() {
 type settler struct {
 	*TMS
 	budget    *labels.Budget
+	walked    int // nodes looked at
 	freeNodes int // how many more nodes have their cheap work forgiven
 }
 
 func (t *TMS) newSettler(allowance, freeNodes int) *settler {
-	return &settler{t, labels.NewBudget(context.Background(), int64(allowance), labels.Unlimited), freeNodes}
+	return &settler{TMS: t, budget: labels.NewBudget(context.Background(), int64(allowance), labels.Unlimited), freeNodes: freeNodes}
 }
 
 func (s *settler) run(work func()) error {
@@ -151,7 +154,9 @@ func (s *settler) update(nodes []nodeID) {
 		network: &s.network, algebra: s.space, budget: s.budget, prune: s.prune,
 		assume: func(n nodeID) labels.Family { return s.space.Set(s.variableOf(n)) },
 	}
-	for _, component := range s.components(nodes, s.fresh, &s.seen) {
+	components := s.components(nodes, s.fresh, &s.seen)
+	s.walked += len(s.seen.members)
+	for _, component := range components {
 		size, found := 0, isFresh
 		for _, n := range component {
 			size += 1 + len(s.nodes[n].supports)
@@ -189,7 +194,7 @@ func (s *settler) prune(head nodeID, term labels.Family) labels.Family {
 	if len(s.nogoodsOn) == 0 {
 		return term
 	}
-	around := s.nogoodsAround(s.support(term))
+	around := s.nogoodsAround(s.variablesIn(term))
 	s.budget.Spend(len(around))
 	for _, c := range around {
 		if s.nodes[c].role != contradiction {

@@ -10,9 +10,8 @@ const (
 	ofRule Handle = iota
 	ofDisjunction
 	ofAssumption
-	ofWeight
 	ofDeclaration
-	kindBits = 3
+	kindBits = 2
 )
 
 func handle[ID ~uint32](kind Handle, id ID) Handle { return Handle(id)<<kindBits | kind }
@@ -21,24 +20,38 @@ func (h Handle) split() (kind Handle, id uint32) { return h & (1<<kindBits - 1),
 
 // Assume makes a node an assumption. It may be justified as well.
 func (t *TMS) Assume(name string) Handle {
-	n := t.named(name)
+	n := t.Key(name)
 	t.links[n].assumed++
 	t.reassess(n)
 	return handle(ofAssumption, n)
 }
 
-// Weigh gives an assumption a probability. A node has one, the last given.
-func (t *TMS) Weigh(name string, probability float64) Handle {
-	n := t.named(name)
+// Weigh gives an assumption a probability, until Undo takes it back.
+// An assumption that has two different ones has none that a query can use.
+func (t *TMS) Weigh(name string, probability float64) {
+	n := t.Key(name)
+	t.weigh(n, probability)
+	t.reassess(n)
+}
+
+func (t *TMS) weigh(n nodeID, probability float64) {
+	if t.links[n].weighed > 0 && t.nodes[n].probability != probability {
+		t.setRivals(n, append(t.rivals[n], probability))
+		return
+	}
 	t.links[n].weighed++
 	t.nodes[n].probability = probability
-	t.reassess(n)
-	return handle(ofWeight, n)
+}
+
+func (t *TMS) setRivals(n nodeID, rivals []float64) {
+	if t.rivals[n], t.nodes[n].disputed = rivals, len(rivals) > 0; len(rivals) == 0 {
+		delete(t.rivals, n)
+	}
 }
 
 // Declare makes a node known without saying that it ever holds.
 func (t *TMS) Declare(name string) Handle {
-	n := t.named(name)
+	n := t.Key(name)
 	t.links[n].declared++
 	t.reassess(n)
 	return handle(ofDeclaration, n)
@@ -46,37 +59,51 @@ func (t *TMS) Declare(name string) Handle {
 
 // Justify says that head holds wherever all of the body does. With no body, head is a premise.
 func (t *TMS) Justify(head string, body ...string) Handle {
-	n, nodes := t.named(head), t.distinct(t.allNamed(body))
-	return handle(ofRule, t.addRule(rule{n, uint32(len(nodes)), nodes}))
+	return t.Conclude(t.Key(head), t.allNamed(body))
 }
 
 // Contradict says that the nodes cannot all hold.
-func (t *TMS) Contradict(body ...string) Handle {
-	nodes := t.distinct(t.allNamed(body))
-	return handle(ofRule, t.addContradiction(len(nodes), nodes))
+func (t *TMS) Contradict(body ...string) Handle { return t.Conclude(Falsity, t.allNamed(body)) }
+
+// exclusionTag keeps the rule that excludes the members of a disjunction apart from any stated one.
+const exclusionTag = ^uint32(0)
+
+// Falsity is the head of a contradiction.
+const Falsity = noNode
+
+// Conclude is Justify or Contradict for nodes known by key.
+func (t *TMS) Conclude(head Key, body []Key) Handle {
+	t.scratch = t.distinct(append(t.scratch[:0], body...))
+	return handle(ofRule, t.addRule(rule{head, uint32(len(t.scratch)), t.scratch}, t.Tag))
 }
 
 // Choose says that all the nodes of at least one alternative are assumed, and makes them
 // assumptions. It panics if there is no alternative, or one is empty.
 func (t *TMS) Choose(alternatives ...[]string) Handle {
+	return t.addDisjunction(t.choose(alternatives))
+}
+
+func (t *TMS) choose(alternatives [][]string) disjunction {
 	d := disjunction{kind: atLeastOne}
 	for _, alternative := range alternatives {
 		d.alternatives = append(d.alternatives, t.distinct(t.allNamed(alternative)))
 	}
-	return t.addDisjunction(d)
+	return d
 }
 
 // OneOf says that exactly one of the nodes holds, and makes them assumptions. For probabilities
 // it is a single draw. It panics if there is no node.
-func (t *TMS) OneOf(names ...string) Handle {
-	return t.addDisjunction(disjunction{slices.Collect(slices.Chunk(t.distinct(t.allNamed(names)), 1)), exactlyOne})
+func (t *TMS) OneOf(names ...string) Handle { return t.addDisjunction(t.oneOf(names)) }
+
+func (t *TMS) oneOf(names []string) disjunction {
+	return disjunction{slices.Collect(slices.Chunk(t.distinct(t.allNamed(names)), 1)), exactlyOne}
 }
 
 // Complement makes negation the assumption that the assumption name is false: exactly one of them
 // holds, and the probability of the one gives that of the other. It panics if either already has
 // another complement.
 func (t *TMS) Complement(name, negation string) Handle {
-	a, not := t.named(name), t.named(negation)
+	a, not := t.Key(name), t.Key(negation)
 	if d, ok := t.complementOf(a); ok && a != not && t.disjunctions[d].alternatives[1][0] == not {
 		t.standings[d].stated++
 		t.tables.disjunctions.Touch(uint32(d))
@@ -102,8 +129,6 @@ func (t *TMS) Retract(h Handle) {
 		return
 	case ofAssumption:
 		t.links[id].assumed--
-	case ofWeight:
-		t.links[id].weighed--
 	case ofDeclaration:
 		t.links[id].declared--
 	}
@@ -124,59 +149,8 @@ func (t *TMS) reassess(id nodeID) {
 			t.assumptions--
 		}
 	}
+	t.assumptionChanged(id)
 	t.release(id)
-}
-
-func (t *TMS) addContradiction(need int, body []nodeID) ruleID {
-	head := t.newNode(node{role: contradiction})
-	t.staleContradictions.add(head)
-	return t.addRule(rule{head, uint32(need), body})
-}
-
-func (t *TMS) addRule(r rule) ruleID {
-	id := take(&t.free.rules, len(t.rules))
-	t.linkRule(id, r)
-	t.tables.justifications.Touch(uint32(id))
-	t.outdate(r.head)
-	return id
-}
-
-func (t *TMS) linkRule(id ruleID, r rule) {
-	places := make([]int32, len(r.body)+1)
-	for i, n := range r.body {
-		places[i] = int32(len(t.links[n].uses))
-		t.links[n].uses = append(t.links[n].uses, use{id, int32(i)})
-	}
-	head := &t.nodes[r.head]
-	places[len(r.body)] = int32(len(head.supports))
-	head.supports = append(head.supports, id)
-	t.rules, t.places = reach(t.rules, id), reach(t.places, id)
-	t.rules[id], t.places[id] = r, places
-}
-
-func (t *TMS) removeRule(id ruleID) {
-	r, places := t.rules[id], t.places[id]
-	t.outdate(r.head)
-	// The last entry of each list takes this rule's place in it.
-	for i, n := range r.body {
-		uses := t.links[n].uses
-		last := uses[len(uses)-1]
-		uses[places[i]], t.places[last.rule][last.index] = last, places[i]
-		t.links[n].uses = uses[:len(uses)-1]
-	}
-	supports := t.nodes[r.head].supports
-	last, place := supports[len(supports)-1], places[len(r.body)]
-	supports[place], t.places[last][len(t.rules[last].body)] = last, place
-	t.nodes[r.head].supports = supports[:len(supports)-1]
-
-	t.rules[id], t.places[id] = rule{}, nil
-	t.Annotate(handle(ofRule, id), "")
-	t.free.rules = append(t.free.rules, id)
-	t.tables.justifications.Touch(uint32(id))
-	t.release(r.head)
-	for _, n := range r.body {
-		t.release(n)
-	}
 }
 
 func (t *TMS) addDisjunction(d disjunction) Handle {
@@ -187,7 +161,7 @@ func (t *TMS) addDisjunction(d disjunction) Handle {
 	for n := range d.members() {
 		t.choiceChanged(n)
 	}
-	t.linkDisjunction(id, d, standing{stated: 1, region: noNode})
+	t.linkDisjunction(id, d, standing{tag: t.Tag, stated: 1, region: noNode})
 	for n := range d.members() {
 		if d.kind != complement {
 			t.links[n].assumed++
@@ -195,7 +169,7 @@ func (t *TMS) addDisjunction(d disjunction) Handle {
 		t.reassess(n)
 	}
 	if d.kind != atLeastOne {
-		t.standings[id].exclusion = t.addContradiction(2, slices.Collect(d.members()))
+		t.standings[id].exclusion = t.addRule(rule{Falsity, 2, slices.Collect(d.members())}, exclusionTag)
 	}
 	t.loosen(id)
 	return handle(ofDisjunction, id)
@@ -225,7 +199,6 @@ func (t *TMS) removeDisjunction(id disjunctionID) {
 		t.removeRule(t.standings[id].exclusion)
 	}
 	t.disjunctions[id] = disjunction{}
-	t.Annotate(handle(ofDisjunction, id), "")
 	t.free.disjunctions = append(t.free.disjunctions, id)
 	for n := range d.members() {
 		l := &t.links[n]

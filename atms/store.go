@@ -10,13 +10,15 @@ import (
 
 // tables track what the next Save must write.
 type tables struct {
+	sizes                               page.Table // one record, so that a load allocates once
 	nodes, justifications, disjunctions page.Table
 	labels, nogoods                     page.Table // both by node
+	size                                int        // nodes and rules at the last Save
 }
 
 func newTables() tables {
 	table := func(name string) page.Table { return page.Table{Name: name, Records: 64} }
-	return tables{table("nodes"), table("justifications"), table("disjunctions"), table("labels"), table("nogoods")}
+	return tables{table("sizes"), table("nodes"), table("justifications"), table("disjunctions"), table("labels"), table("nogoods"), 0}
 }
 
 // labelsOf returns the table that has a node's label.
@@ -30,7 +32,15 @@ func (t *tables) labelsOf(n *node) *page.Table {
 // Save returns the pages that have changed since the last Save or Load. Written together over the
 // earlier ones, they hold all that is stated and all that is derived.
 func (t *TMS) Save() []page.Page {
-	pages := t.tables.nodes.Save(nil, len(t.nodes), t.putNode)
+	if size := len(t.nodes) + len(t.rules); size != t.tables.size {
+		t.tables.size = size
+		t.tables.sizes.Touch(0)
+	}
+	pages := t.tables.sizes.Save(nil, 1, func(p *page.Page, _ uint32) bool {
+		p.Ints = append(p.Ints, uint32(len(t.nodes)), uint32(len(t.rules)))
+		return true
+	})
+	pages = t.tables.nodes.Save(pages, len(t.nodes), t.putNode)
 	pages = t.tables.justifications.Save(pages, len(t.rules), t.putRule)
 	pages = t.tables.disjunctions.Save(pages, len(t.disjunctions), t.putDisjunction)
 	for _, table := range []*page.Table{&t.tables.labels, &t.tables.nogoods} {
@@ -48,6 +58,7 @@ func Load(source page.Source) (*TMS, error) {
 		table *page.Table
 		read  func(*page.Reader, uint32)
 	}{
+		{&t.tables.sizes, func(r *page.Reader, _ uint32) { t.Grow(int(r.Int()), int(r.Int())) }},
 		{&t.tables.nodes, t.readNode}, {&t.tables.justifications, t.readRule}, {&t.tables.disjunctions, t.readDisjunction},
 		{&t.tables.labels, t.readLabel}, {&t.tables.nogoods, t.readLabel},
 	} {
@@ -67,7 +78,6 @@ func Load(source page.Source) (*TMS, error) {
 }
 
 func (t *TMS) rebuildIndexes() {
-	t.ids = make(map[string]nodeID, len(t.nodes))
 	for i := range slices.Backward(t.nodes) {
 		id, n := nodeID(i), &t.nodes[i]
 		n.weighed, n.assumed = t.links[i].weighed > 0, t.links[i].assumed > 0 || len(t.links[i].disjunctions) > 0
@@ -85,8 +95,8 @@ func (t *TMS) rebuildIndexes() {
 			t.staleContradictions.add(id)
 		}
 	}
-	for i, places := range slices.Backward(t.places) {
-		if places == nil {
+	for i, r := range slices.Backward(t.rules) {
+		if r.body == nil {
 			t.free.rules = append(t.free.rules, ruleID(i))
 		}
 	}
@@ -100,6 +110,7 @@ func (t *TMS) rebuildIndexes() {
 			t.regions[s.region] = append(t.regions[s.region], id)
 		}
 	}
+	t.tables.size = len(t.nodes) + len(t.rules)
 	t.scheduleSweep()
 }
 
@@ -111,8 +122,10 @@ func (t *TMS) putNode(p *page.Page, id uint32) bool {
 	p.Texts = append(p.Texts, n.name)
 	p.Ints = append(p.Ints, uint32(n.role), l.assumed, l.declared, l.weighed)
 	if l.weighed > 0 {
-		bits := math.Float64bits(n.probability)
-		p.Ints = append(p.Ints, uint32(bits>>32), uint32(bits))
+		p.Ints = append(p.Ints, uint32(len(t.rivals[nodeID(id)])))
+		for _, probability := range append([]float64{n.probability}, t.rivals[nodeID(id)]...) {
+			page.PutUint64(p, math.Float64bits(probability))
+		}
 	}
 	return true
 }
@@ -123,33 +136,42 @@ func (t *TMS) readNode(r *page.Reader, id uint32) {
 	n.name, n.role = r.Text(), role(r.Below(int(region)+1))
 	l.assumed, l.declared, l.weighed = r.Int(), r.Int(), r.Int()
 	if l.weighed > 0 {
-		n.probability = math.Float64frombits(uint64(r.Int())<<32 | uint64(r.Int()))
+		rivals := r.Below(r.Len())
+		n.probability = math.Float64frombits(r.Uint64())
+		for range rivals {
+			t.weigh(nodeID(id), math.Float64frombits(r.Uint64()))
+		}
 	}
 }
 
-// readNodes takes a list of nodes that exist.
-func (t *TMS) readNodes(r *page.Reader) []nodeID {
-	nodes := page.List[nodeID](r)
-	r.Require(!slices.ContainsFunc(nodes, func(n nodeID) bool { return int(n) >= len(t.nodes) }))
+// readNodes appends a list of nodes that exist.
+func (t *TMS) readNodes(r *page.Reader, nodes []nodeID) []nodeID {
+	for range r.Below(r.Len()) {
+		nodes = append(nodes, nodeID(r.Below(len(t.nodes))))
+	}
 	return nodes
 }
 
 func (t *TMS) putRule(p *page.Page, id uint32) bool {
 	r := &t.rules[id]
-	p.Ints = append(p.Ints, uint32(r.head), r.need)
+	if r.body == nil {
+		return false
+	}
+	p.Ints = append(p.Ints, t.tagOf(ruleID(id)), uint32(r.head), r.need)
 	page.PutList(p, r.body)
-	return t.places[id] != nil
+	return true
 }
 
 func (t *TMS) readRule(r *page.Reader, id uint32) {
-	if read := (rule{nodeID(r.Below(len(t.nodes))), r.Int(), t.readNodes(r)}); r.Require(true) {
-		t.linkRule(ruleID(id), read)
+	tag, read := r.Int(), rule{nodeID(r.Below(len(t.nodes))), r.Int(), t.readNodes(r, t.scratch[:0])}
+	if t.scratch = read.body; r.Require(true) {
+		t.linkRule(ruleID(id), read, tag)
 	}
 }
 
 func (t *TMS) putDisjunction(p *page.Page, id uint32) bool {
 	d, s := &t.disjunctions[id], t.standings[id]
-	p.Ints = append(p.Ints, uint32(d.kind), s.stated, uint32(s.exclusion), uint32(s.region), uint32(len(d.alternatives)))
+	p.Ints = append(p.Ints, uint32(d.kind), s.tag, s.stated, uint32(s.exclusion), uint32(s.region), uint32(len(d.alternatives)))
 	for _, alternative := range d.alternatives {
 		page.PutList(p, alternative)
 	}
@@ -158,9 +180,9 @@ func (t *TMS) putDisjunction(p *page.Page, id uint32) bool {
 
 func (t *TMS) readDisjunction(r *page.Reader, id uint32) {
 	d := disjunction{kind: disjunctionKind(r.Below(int(complement) + 1))}
-	s := standing{r.Int(), ruleID(r.Int()), nodeID(r.Int())}
+	s := standing{r.Int(), r.Int(), ruleID(r.Int()), nodeID(r.Int())}
 	for range r.Below(r.Len()) {
-		d.alternatives = append(d.alternatives, t.readNodes(r))
+		d.alternatives = append(d.alternatives, t.readNodes(r, nil))
 	}
 	if r.Require(len(d.alternatives) > 0) {
 		t.linkDisjunction(disjunctionID(id), d, s)
@@ -170,7 +192,7 @@ func (t *TMS) readDisjunction(r *page.Reader, id uint32) {
 // putLabel writes nothing for a stale node without a variable.
 func (t *TMS) putLabel(p *page.Page, n nodeID) bool {
 	s := t.states[n]
-	p.Ints = append(p.Ints, uint32(s.flags&^isPending), uint32(s.variable))
+	p.Ints = append(p.Ints, uint32(s.flags&^(isBlocked|isPending)), uint32(s.variable))
 	if t.fresh(n) {
 		t.space.Keep(t.plain[n])
 		p.Ints = append(p.Ints, uint32(t.plain[n]))
@@ -190,7 +212,7 @@ func (t *TMS) readLabel(r *page.Reader, id uint32) {
 		return
 	}
 	n, s := nodeID(id), &t.states[id]
-	s.flags, s.variable = flags(r.Below(int(isPending))), labels.Var(r.Int())
+	s.flags, s.variable = flags(r.Below(int(isBlocked))), labels.Var(r.Int())
 	if s.variable != noVariable {
 		t.owners[s.variable], t.lastVariable = n, max(t.lastVariable, s.variable)
 	}

@@ -2,6 +2,7 @@ package atms
 
 import (
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -11,14 +12,20 @@ type TMS struct {
 	// Pause, if set, is called between the instalments of long work on stale labels while a
 	// query is being made. It may let other goroutines use the TMS.
 	Pause func()
+	// Tag marks the justifications, contradictions and disjunctions stated from now on.
+	Tag uint32
+	// Describe, if set, gives the Source of the proof steps that use what has a tag.
+	Describe func(tag uint32) string
 
 	network
-	links       []links   // by node
-	places      [][]int32 // by rule: its index in each body node's uses, then in its head's supports
+	links       []links // by node
 	standings   []standing
-	sources     [ofDisjunction + 1][]string // by kind of handle, and index
+	rivals      map[nodeID][]float64 // probabilities given to a node beside its own
 	ids         map[string]nodeID
 	assumptions int
+	groups      groups
+	support     support
+	tracked     *changes // nil until Track
 	free        struct {
 		nodes        []nodeID
 		rules        []ruleID
@@ -34,6 +41,7 @@ type links struct {
 	uses         []use
 	disjunctions []disjunctionID // once for each alternative that has the node
 	// How many times each has been stated. A member of a Choose or OneOf counts as assumed.
+	// Only the node's own probability counts as weighed.
 	assumed, weighed, declared uint32
 }
 
@@ -44,6 +52,7 @@ type use struct {
 
 // A standing is what a TMS knows of a disjunction beyond its members.
 type standing struct {
+	tag       uint32
 	stated    uint32 // how many times; only complements are shared
 	exclusion ruleID // unless the kind is atLeastOne
 	region    nodeID // or noNode while it is in none
@@ -53,7 +62,7 @@ const noNode = ^nodeID(0)
 
 // New returns an empty TMS.
 func New() *TMS {
-	return &TMS{ids: map[string]nodeID{}, kept: newKept(), memo: newMemo(), tables: newTables()}
+	return &TMS{ids: map[string]nodeID{}, rivals: map[nodeID][]float64{}, kept: newKept(), memo: newMemo(), tables: newTables()}
 }
 
 // Facts is what has been stated about one name.
@@ -61,27 +70,43 @@ type Facts struct {
 	Known      bool // something mentions it
 	Defined    bool // it is an assumption, a conclusion, or declared
 	Assumption bool // it can be in an environment
-	// How many standing calls assume it (Assume, Choose and OneOf, once for each alternative),
-	// give it a probability, and make it half of a Complement.
-	Assumed, Weighed, Negated int
-	Probability               float64
 }
 
 // About returns the facts about a name.
 func (t *TMS) About(name string) Facts {
-	id, known := t.ids[name]
-	if !known {
-		return Facts{}
+	if id, known := t.ids[name]; known {
+		return t.AboutKey(id)
 	}
-	n, l := &t.nodes[id], &t.links[id]
-	facts := Facts{
-		Known: true, Defined: n.assumed || len(n.supports) > 0 || l.declared > 0, Assumption: n.assumed,
-		Assumed: int(l.assumed), Weighed: int(l.weighed), Probability: n.probability,
+	return Facts{}
+}
+
+// AboutKey returns the facts about a node. One that has been freed is not known.
+func (t *TMS) AboutKey(key Key) Facts {
+	n := &t.nodes[key]
+	return Facts{Known: n.role == datum, Defined: n.assumed || len(n.supports) > 0 || t.links[key].declared > 0, Assumption: n.assumed}
+}
+
+// Name returns the name of a node.
+func (t *TMS) Name(key Key) string { return t.nodes[key].name }
+
+// Lookup returns the key of a name, if it has a node.
+func (t *TMS) Lookup(name string) (Key, bool) {
+	key, known := t.ids[name]
+	return key, known
+}
+
+// Grow makes room for so many more nodes and justifications.
+func (t *TMS) Grow(nodes, justifications int) {
+	if nodes > len(t.nodes) {
+		ids := make(map[string]nodeID, len(t.ids)+nodes)
+		maps.Copy(ids, t.ids)
+		t.ids = ids
+		t.nodes, t.links = slices.Grow(t.nodes, nodes), slices.Grow(t.links, nodes)
+		t.plain, t.states = slices.Grow(t.plain, nodes), slices.Grow(t.states, nodes)
 	}
-	if d, ok := t.complementOf(id); ok {
-		facts.Negated = int(t.standings[d].stated)
+	if justifications > len(t.rules) {
+		t.rules = slices.Grow(t.rules, justifications)
 	}
-	return facts
 }
 
 // Assumptions returns how many nodes are assumptions.
@@ -106,12 +131,13 @@ func (t *TMS) complementOf(n nodeID) (disjunctionID, bool) {
 	return 0, false
 }
 
-// named returns the node with a name, which it makes if need be.
-func (t *TMS) named(name string) nodeID {
+// Key returns the node with a name. If it has to make one, something must mention it next.
+func (t *TMS) Key(name string) Key {
 	id, ok := t.ids[name]
 	if !ok {
 		id = t.newNode(node{name: name, role: datum})
 		t.ids[name] = id
+		t.groups.add(id, name)
 	}
 	return id
 }
@@ -119,7 +145,7 @@ func (t *TMS) named(name string) nodeID {
 func (t *TMS) allNamed(names []string) []nodeID {
 	nodes := make([]nodeID, len(names))
 	for i, name := range names {
-		nodes[i] = t.named(name)
+		nodes[i] = t.Key(name)
 	}
 	return nodes
 }
@@ -140,10 +166,10 @@ func take[ID ~uint32](free *[]ID, size int) ID {
 	return id
 }
 
-// reach extends a table to hold an index. It doubles, where append would grow by a quarter.
+// reach extends a table to hold an index. It grows by half, where append would by a quarter.
 func reach[T any, ID ~uint32](table []T, id ID) []T {
 	if int(id) >= cap(table) {
-		table = slices.Grow(table, 2*int(id)+8-len(table))
+		table = slices.Grow(table, int(id)+int(id)/2+8-len(table))
 	}
 	return table[:max(len(table), int(id)+1)]
 }
@@ -170,6 +196,8 @@ func (t *TMS) release(id nodeID) {
 	t.outdate(id)
 	if n.role == datum {
 		delete(t.ids, n.name)
+		t.groups.remove(id, n.name)
+		t.tracked.free(n)
 	}
 	t.staleContradictions.remove(id)
 	*n, *l = node{}, links{}

@@ -12,8 +12,8 @@ func (s *nodeSet) add(n nodeID) bool {
 	if s.has(n) {
 		return false
 	}
-	if short := int(n) + 1 - len(s.numbers); short > 0 {
-		s.numbers = append(s.numbers, make([]uint32, short)...)
+	if int(n) >= len(s.numbers) {
+		s.numbers = reach(s.numbers, n)
 	}
 	s.members = append(s.members, n)
 	s.numbers[n] = uint32(len(s.members))
@@ -69,12 +69,13 @@ func (g *network) components(roots []nodeID, done func(nodeID) bool, seen *nodeS
 		n          nodeID
 		rule, body int // the next antecedent to visit
 	}
+	room := len(roots) + len(roots)/4 + 4
 	var (
 		frames     []frame
-		open       []nodeID // visited, and in no component yet
-		low        []uint32 // by index in seen
-		order      []nodeID
-		components [][]nodeID
+		open       []nodeID                  // visited, and in no component yet
+		low        = make([]uint32, 0, room) // by index in seen
+		order      = make([]nodeID, 0, room)
+		components = make([][]nodeID, 0, room)
 	)
 	seen.clear()
 	enter := func(n nodeID) {

@@ -66,6 +66,12 @@ func (r *Reader) Below(limit int) uint32 {
 	return 0
 }
 
+// PutUint64 writes a wide number.
+func PutUint64(p *Page, n uint64) { p.Ints = append(p.Ints, uint32(n>>32), uint32(n)) }
+
+// Uint64 takes what PutUint64 wrote.
+func (r *Reader) Uint64() uint64 { return uint64(r.Int())<<32 | uint64(r.Int()) }
+
 // Text takes the next string.
 func (r *Reader) Text() string {
 	if !r.Require(len(r.page.Texts) > 0) {

@@ -26,9 +26,11 @@ func (t *Table) Touch(record uint32) {
 // adds its fields to the page, or returns false if the record is unused.
 func (t *Table) Save(pages []Page, size int, write func(p *Page, record uint32) bool) []Page {
 	slices.Sort(t.dirty)
+	pages = slices.Grow(pages, len(t.dirty))
+	var p Page // its slices are reused, and copied at their final size
 	for _, number := range t.dirty {
 		t.marked[number] = false
-		p := Page{Table: t.Name, Number: number}
+		p.Ints, p.Texts = p.Ints[:0], p.Texts[:0]
 		first := number * t.Records
 		for record := first; record < first+t.Records && int(record) < size; record++ {
 			before := len(p.Ints)
@@ -37,7 +39,7 @@ func (t *Table) Save(pages []Page, size int, write func(p *Page, record uint32) 
 				p.Ints = p.Ints[:before]
 			}
 		}
-		pages = append(pages, p)
+		pages = append(pages, Page{t.Name, number, slices.Clone(p.Ints), slices.Clone(p.Texts)})
 	}
 	t.dirty = nil
 	return pages

@@ -4,13 +4,22 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tmsdb/tmsdb/atms"
 	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/logic/ground"
 )
 
 // A Commit is the outcome of an accepted transaction.
 type Commit struct {
 	Revision uint64
+	Edits    []Edit // the net change
 	Warnings []Remark
+}
+
+// An Edit is a statement that came or went, as its canonical text.
+type Edit struct {
+	Text    string
+	Retract bool
 }
 
 // A Remark is a warning about one change of a transaction, or the reason to refuse it.
@@ -34,6 +43,8 @@ type edit struct {
 	index  int // of the change
 	slot   uint32
 	bodies [][]logic.Term // the ways in which its body can hold
+	claim  *claim         // if it makes assumptions
+	rule   *rule          // if it is one, in place of the above
 }
 
 // A transaction is a list of changes on its way in.
@@ -54,28 +65,32 @@ func (k *KB) Apply(changes []logic.Change) (Commit, error) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	t := transaction{KB: k}
-	defer t.finish()
-	if refusal := t.stage(changes); refusal != nil {
-		return Commit{}, refusal
+	defer t.tidy()
+	if t.stage(changes); len(t.edits) > 0 {
+		d := k.ledger.draft()
+		t.editRulebook(true)
+		if refusal := t.judge(d); refusal != nil {
+			t.editRulebook(false)
+			return Commit{}, refusal
+		}
+		d.commit()
+		t.commit()
 	}
-	if refusal := t.judge(); refusal != nil {
-		return Commit{}, refusal
+	edits := make([]Edit, len(t.edits))
+	for i, e := range t.edits {
+		edits[i] = Edit{k.statements.entries[e.slot].text, e.Retract}
 	}
-	t.commit()
 	slices.SortStableFunc(t.warnings, func(a, b Remark) int { return a.Change - b.Change })
-	return Commit{k.revision, t.warnings}, nil
+	return Commit{k.revision, edits, t.warnings}, nil
 }
 
 // stage works out the net effect of the changes.
-func (t *transaction) stage(changes []logic.Change) *Remark {
+func (t *transaction) stage(changes []logic.Change) {
 	s := &t.statements
 	s.expect(len(changes))
 	t.touched = make([]uint32, 0, len(changes))
 	for i := range changes {
 		c := &changes[i]
-		if !c.Statement.Ground() {
-			return remark(i, "statements with variables are not supported: %s", c.Statement)
-		}
 		text := c.Statement.String()
 		slot, known := s.slots[text]
 		if c.Retract && (!known || s.entries[slot].change > 0 && changes[s.entries[slot].change-1].Retract) {
@@ -94,14 +109,40 @@ func (t *transaction) stage(changes []logic.Change) *Remark {
 	for _, slot := range t.touched {
 		i := int(s.entries[slot].change) - 1
 		if c := &changes[i]; c.Retract == s.entries[slot].stands {
-			bodies, err := c.Statement.Conjunctions()
-			if err != nil && !c.Retract {
-				t.warn(i, "%v", err)
-			}
-			t.edits = append(t.edits, edit{c, i, slot, bodies})
+			t.edits = append(t.edits, t.newEdit(c, i, slot))
 		}
 	}
-	return nil
+}
+
+func (t *transaction) newEdit(c *logic.Change, index int, slot uint32) edit {
+	e := edit{Change: c, index: index, slot: slot}
+	s := &c.Statement
+	if isRule(s) {
+		t.needGraph()
+		if e.rule = t.rules.bySlot[slot]; e.rule == nil {
+			e.rule = newRule(slot, t.statements.entries[slot].text, *s)
+		}
+		return e
+	}
+	var err error
+	if e.bodies, err = s.Conjunctions(); err != nil && !c.Retract {
+		t.warn(index, "%v", err)
+	}
+	if claim := claimOf(s, e.bodies); len(claim.members)+len(claim.negations) > 0 {
+		e.claim = new(claim)
+	}
+	return e
+}
+
+// editRulebook makes the edits in the rulebook, or unmakes them.
+func (t *transaction) editRulebook(forward bool) {
+	for i := 0; i < len(t.edits) && t.rules.graph != nil; i++ {
+		if e := &t.edits[i]; e.Retract == forward {
+			t.rules.strike(&e.Statement, e.rule)
+		} else {
+			t.rules.enter(&e.Statement, e.rule)
+		}
+	}
 }
 
 func (t *transaction) warnIdle(change int, text string) {
@@ -115,51 +156,77 @@ func (t *transaction) warnIdle(change int, text string) {
 }
 
 func (t *transaction) commit() {
-	if len(t.edits) == 0 {
-		return
-	}
-	// Additions go first, so that a node which both sides mention is never freed.
-	teller := teller{tms: t.tms}
-	for _, e := range t.edits {
-		if entry := &t.statements.entries[e.slot]; !e.Retract {
-			entry.handles, entry.stands = teller.tell(e), true
-			annotate(t.tms, entry)
+	t.tms.Grow(len(t.edits), len(t.edits))
+	// Additions go first, so that a node which both sides mention is never freed, and no key is
+	// used again before the rules have let go of it.
+	bodyNodes := make([]atms.Key, 0, 2*len(t.edits))
+	ends := make([]int32, len(t.edits)) // of each edit's part of bodyNodes
+	for i := range t.edits {
+		switch e := &t.edits[i]; {
+		case e.Retract:
+		case e.rule != nil:
+			t.cursors.Touch(e.slot)
+			t.startRule(e.rule, 0)
+		default:
+			t.tms.Tag = e.slot
+			bodyNodes = e.tell(t.tms, bodyNodes)
 		}
+		ends[i] = int32(len(bodyNodes))
 	}
-	for _, e := range t.edits {
+	for i := range t.edits {
+		e := &t.edits[i]
 		t.statements.table.Touch(e.slot)
-		if entry := &t.statements.entries[e.slot]; e.Retract {
-			for _, h := range entry.handles {
-				t.tms.Retract(h)
-			}
-			entry.stands = false
+		switch t.statements.entries[e.slot].stands = !e.Retract; {
+		case !e.Retract:
+		case e.rule != nil:
+			t.stopRule(e.rule)
+		default:
+			t.tms.Tag = e.slot
+			e.tell(t.tms.Undo(), nil)
 		}
 	}
+	t.withdraw()
+	t.reopen()
 	t.revision++
+	t.unsettled += len(t.edits)
 	t.header.Touch(0)
-	t.warnUndefined()
+	t.warnUndefined(bodyNodes, ends)
 }
 
-// warnUndefined names each body node of the new statements that nothing defines, once.
-func (t *transaction) warnUndefined() {
+// warnUndefined names each body node or pattern of the new statements that nothing defines, once.
+func (t *transaction) warnUndefined(bodyNodes []atms.Key, ends []int32) {
 	named := map[string]bool{}
-	for _, e := range t.edits {
-		if e.Retract {
+	warn := func(e *edit, node logic.Term, name string) {
+		if !named[name] && !t.rules.can(concluded, node) && !t.rules.can(assumed, node) {
+			named[name] = true
+			t.warn(e.index, "nothing defines %s, so it never holds", name)
+		}
+	}
+	start := int32(0)
+	for i, end := range ends {
+		e := &t.edits[i]
+		for _, key := range bodyNodes[start:end] {
+			if !t.tms.AboutKey(key).Defined {
+				warn(e, termOf(t.tms.Name(key)), t.tms.Name(key))
+			}
+		}
+		if start = end; e.rule == nil || e.Retract {
 			continue
 		}
-		for _, body := range e.bodies {
-			for _, node := range body {
-				if name := node.String(); !t.tms.About(name).Defined && !named[name] {
-					named[name] = true
-					t.warn(e.index, "nothing defines %s, so it never holds", name)
-				}
+		for _, m := range e.rule.mentions {
+			p := ground.PredicateOf(m.term)
+			defines := func(key atms.Key) bool {
+				return t.tms.AboutKey(key).Defined && ground.PredicateOfText(t.tms.Name(key)) == p
+			}
+			if m.role == used && !logic.Auxiliary(m.term) && !slices.ContainsFunc(t.nodesOf(p), defines) {
+				warn(e, m.term, describe(p))
 			}
 		}
 	}
 }
 
-// finish frees the slots of the statements that do not stand after all.
-func (t *transaction) finish() {
+// tidy frees the slots of the statements that do not stand after all.
+func (t *transaction) tidy() {
 	for _, slot := range t.touched {
 		if t.statements.entries[slot].change = 0; !t.statements.entries[slot].stands {
 			t.statements.release(slot)

@@ -3,7 +3,6 @@ package kb
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tmsdb/tmsdb/answer"
 	"github.com/tmsdb/tmsdb/logic"
@@ -25,14 +24,21 @@ func (r *request) nodes(t logic.Term) (selection, error) {
 	if !variable && inner != logic.False && !logic.IsNode(inner) {
 		return selection{}, fmt.Errorf("%s cannot be a node", t)
 	}
+	if err := r.need(inner); err != nil {
+		return selection{}, err
+	}
 	if logic.Ground(t) {
-		name := t.String()
-		return selection{names: []string{name}, unknown: t != logic.False && !r.tms.About(name).Known}, nil
+		return selection{names: []string{t.String()}, unknown: t != logic.False && !r.known(t)}, nil
 	}
 	if meant := quoted(t); r.tms.About(meant.String()).Known {
 		return selection{}, fmt.Errorf("%s has a variable where a node has a name; for the node, write %s", t, meant)
 	}
 	return selection{names: r.matching(t), pattern: true}, nil
+}
+
+// known reports whether a statement mentions a node. An instance's nodes all match its rule.
+func (r *request) known(node logic.Term) bool {
+	return r.tms.About(node.String()).Known || r.kb.rules.mentions(node)
 }
 
 func unnegated(t logic.Term) (inner logic.Term, negated bool) {
@@ -61,16 +67,17 @@ func quoted(t logic.Term) logic.Term {
 
 // matching returns the names of the nodes that match a pattern, sorted.
 func (r *request) matching(pattern logic.Term) (names []string) {
-	prefix := ""
+	candidates := r.tms.Names()
 	if c, ok := pattern.(*logic.Compound); ok {
-		if prefix = logic.Atom(c.Functor).String() + "("; !strings.HasPrefix(c.String(), prefix) {
-			prefix = "" // an operator
+		candidates = func(yield func(string) bool) {
+			for _, key := range r.kb.named(c.Functor) {
+				if !yield(r.tms.Name(key)) {
+					return
+				}
+			}
 		}
 	}
-	for name := range r.tms.Names() {
-		if !strings.HasPrefix(name, prefix) {
-			continue
-		}
+	for name := range candidates {
 		if node := termOf(name); logic.Match(pattern, node) && logic.Auxiliary(node) == logic.Auxiliary(pattern) {
 			names = append(names, name)
 		}

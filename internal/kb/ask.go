@@ -26,7 +26,8 @@ type job func() ([]answer.Row, error)
 // A request is one query being answered.
 type request struct {
 	ctx  context.Context
-	tms  *atms.TMS // only while the lock is held
+	kb   *KB       // only while the lock is held,
+	tms  *atms.TMS // as is this
 	args []logic.Term
 	Options
 }
@@ -37,7 +38,7 @@ func (k *KB) Ask(ctx context.Context, q logic.Query, opts Options) (answer.Answe
 	if err != nil {
 		return answer.Answer{}, k.Revision(), q.Pos.Errorf("%v", err)
 	}
-	solve, revision, err := k.prepare(f, &request{ctx, k.tms, args, opts})
+	solve, revision, err := k.prepare(f, &request{ctx: ctx, args: args, Options: opts})
 	var rows []answer.Row
 	if err == nil {
 		rows, err = solve()
@@ -57,11 +58,17 @@ func (k *KB) Ask(ctx context.Context, q logic.Query, opts Options) (answer.Answe
 func (k *KB) prepare(f form, r *request) (job, uint64, error) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
+	r.kb, r.tms = k, k.tms
 	for r.ctx.Err() == nil {
-		// Work on stale labels pauses to let writers in. It is kept, so a second try is quicker.
+		// Work that writes left pauses to let writers in. It is kept, so a second try is quicker.
 		revision := k.revision
-		if solve, err := f.prepare(r); revision == k.revision {
-			return solve, revision, err
+		err := k.finishConstraints(r.ctx)
+		var solve job
+		if err == nil {
+			solve, err = f.prepare(r)
+		}
+		if revision == k.revision || errors.Is(err, errRunaway) {
+			return solve, k.revision, err
 		}
 	}
 	return nil, k.revision, context.Cause(r.ctx)

@@ -1,9 +1,11 @@
 // Package kb is one knowledge base in memory: a set of statements, and the answers that follow.
 //
-// The statements are the truth, and the TMS is derived from them. Whether a transaction is
-// accepted depends on the statements alone, so every replica decides alike.
+// The statements are the truth. The ground instances of rules, and the TMS, are derived from
+// them. Whether a transaction is accepted depends on the statements alone, so every replica
+// decides alike.
 //
-// One lock guards a KB. A query holds it only to copy what it needs, and is solved outside.
+// One lock guards a KB. A query holds it to copy what it needs, and is solved outside. If it must
+// first finish work that writes left, it does so in instalments, and lets writers in between.
 package kb
 
 import (
@@ -13,11 +15,13 @@ import (
 	"time"
 
 	"github.com/tmsdb/tmsdb/atms"
+	"github.com/tmsdb/tmsdb/logic/ground"
+	"github.com/tmsdb/tmsdb/logic"
 	"github.com/tmsdb/tmsdb/page"
 )
 
 const (
-	// DefaultAllowance is the work that a transaction may spend on labels.
+	// DefaultAllowance is the work that a transaction may spend on instances, and again on labels.
 	DefaultAllowance = atms.DefaultAllowance
 	// DefaultMemory is the bytes of diagrams that a query may hold.
 	DefaultMemory = atms.DefaultMemory
@@ -31,22 +35,42 @@ const (
 type KB struct {
 	mutex      sync.Mutex
 	revision   uint64
-	header     page.Table // has one record, the revision
+	header     page.Table // has one record
 	statements statements
-	tms        *atms.TMS
+	ledger     ledger
+	rules      rulebook
+	grounding
+	tms       *atms.TMS // tagged with the slots of statements
+	unsettled int       // edits since the last Settle
 }
 
 // New returns an empty knowledge base at revision 0.
-func New() *KB { return around(atms.New()) }
-
-func around(tms *atms.TMS) *KB {
-	k := &KB{header: page.Table{Name: "revision", Records: 1}, statements: newStatements(), tms: tms}
-	tms.Pause = func() {
-		k.mutex.Unlock()
-		runtime.Gosched()
-		k.mutex.Lock()
+func New() *KB {
+	k := &KB{
+		header:     page.Table{Name: "revision", Records: 1},
+		statements: newStatements(),
+		ledger:     ledger{map[string]account{}, map[string]bool{}},
+		rules:      rulebook{bySlot: map[uint32]*rule{}, byPredicate: map[ground.Predicate][]mention{}},
+		grounding:  newGrounding(),
 	}
+	k.adopt(atms.New())
 	return k
+}
+
+func (k *KB) adopt(tms *atms.TMS) {
+	k.tms, tms.Pause = tms, k.pause
+	tms.Describe = func(slot uint32) string {
+		if int(slot) >= len(k.statements.entries) {
+			return "" // a complement, which outlived the statement that made it
+		}
+		return k.statements.entries[slot].text
+	}
+}
+
+func (k *KB) pause() {
+	k.mutex.Unlock()
+	runtime.Gosched()
+	k.mutex.Lock()
 }
 
 // Revision returns how many transactions have changed the statements.
@@ -63,49 +87,34 @@ func (k *KB) Statements() int {
 	return len(k.statements.slots)
 }
 
-// Settle brings the labels up to date after Apply, as far as the allowance goes.
+// Settle brings instances and labels up to date after Apply, as far as the allowance goes.
 func (k *KB) Settle(allowance int) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
+	k.settleRules(allowance, k.unsettled)
 	k.tms.Settle(allowance)
+	k.unsettled = 0
 }
 
 // Inconsistent reports whether the empty environment is inconsistent, if that is quick to tell.
 func (k *KB) Inconsistent(ctx context.Context) bool {
 	const patience = 250 * time.Millisecond
-	k.mutex.Lock()
-	query := k.tms.Consistent(nil)
-	k.mutex.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	k.mutex.Lock()
+	// Instances that are missing can only hide an inconsistency.
+	k.ground(instalment, func(r *rule) bool { return !r.deferred })
+	query := k.tms.Consistent(nil)
+	k.mutex.Unlock()
 	consistent, err := query.Run(ctx)
 	return err == nil && !consistent
 }
 
-// Save returns the pages that have changed since the last Save or Load.
-func (k *KB) Save() []page.Page {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	return k.header.Save(k.statements.save(k.tms.Save()), 1, func(p *page.Page, _ uint32) bool {
-		p.Ints = append(p.Ints, uint32(k.revision>>32), uint32(k.revision))
-		return true
-	})
-}
-
-// Load restores a saved knowledge base, labels and all.
-func Load(source page.Source) (*KB, error) {
-	tms, err := atms.Load(source)
+// statementOf reads back the text of a statement, which the printer wrote.
+func statementOf(text string) logic.Statement {
+	s, err := logic.ReadStatement(text)
 	if err != nil {
-		return nil, err
+		panic("kb: a statement does not read back: " + err.Error())
 	}
-	k := around(tms)
-	if err := k.statements.load(source); err != nil {
-		return nil, err
-	}
-	for i := range k.statements.entries {
-		annotate(tms, &k.statements.entries[i])
-	}
-	return k, k.header.Load(source, func(r *page.Reader, _ uint32) {
-		k.revision = uint64(r.Int())<<32 | uint64(r.Int())
-	})
+	return s
 }

@@ -3,7 +3,6 @@ package kb
 import (
 	"strings"
 
-	"github.com/tmsdb/tmsdb/atms"
 	"github.com/tmsdb/tmsdb/page"
 )
 
@@ -16,8 +15,7 @@ type statements struct {
 }
 
 type entry struct {
-	text    string        // empty if the slot is unused
-	handles []atms.Handle // what it told the TMS; empty until its transaction commits
+	text string // empty if the slot is unused
 	// During a transaction: one more than the index of the last change that names it.
 	change int32
 	stands bool
@@ -93,31 +91,4 @@ func likeness(a, b string) float64 {
 		end++
 	}
 	return float64(start+end) / float64(max(len(a), len(b)))
-}
-
-func (s *statements) save(pages []page.Page) []page.Page {
-	return s.table.Save(pages, len(s.entries), func(p *page.Page, slot uint32) bool {
-		e := &s.entries[slot]
-		if e.stands {
-			p.Texts = append(p.Texts, e.text)
-			page.PutList(p, e.handles)
-		}
-		return e.stands
-	})
-}
-
-func (s *statements) load(source page.Source) error {
-	err := s.table.Load(source, func(r *page.Reader, slot uint32) {
-		for uint32(len(s.entries)) < slot {
-			s.free, s.entries = append(s.free, uint32(len(s.entries))), append(s.entries, entry{})
-		}
-		s.entries = append(s.entries, entry{text: r.Text(), handles: page.List[atms.Handle](r), stands: true})
-	})
-	s.slots = make(map[string]uint32, len(s.entries))
-	for slot := range s.entries {
-		if e := &s.entries[slot]; e.stands {
-			s.slots[e.text] = uint32(slot)
-		}
-	}
-	return err
 }

@@ -1,117 +1,97 @@
 package kb
 
 import (
-	"iter"
-
 	"github.com/tmsdb/tmsdb/atms"
 	"github.com/tmsdb/tmsdb/logic"
 )
 
-// members yields what the statement makes assumptions, each with its probability or nil.
-func (e edit) members() iter.Seq2[logic.Term, *float64] {
-	s := &e.Statement
-	probability := func(i int) *float64 {
-		if s.Probabilities == nil {
-			return nil
-		}
-		return &s.Probabilities[i]
-	}
-	return func(yield func(logic.Term, *float64) bool) {
-		if len(e.bodies) == 0 || s.Kind == logic.Assume && !yield(s.Head, probability(0)) {
-			return
-		}
-		for i, alternative := range s.Alternatives {
-			for _, member := range alternative {
-				if !yield(member, probability(i)) {
-					return
-				}
-			}
-		}
-	}
+// A listener is a TMS, to state something, or its Undo, to take the same thing back.
+type listener interface {
+	Key(name string) atms.Key
+	Assume(name string) atms.Handle
+	Weigh(name string, probability float64)
+	Declare(name string) atms.Handle
+	Conclude(head atms.Key, body []atms.Key) atms.Handle
+	Choose(alternatives ...[]string) atms.Handle
+	OneOf(names ...string) atms.Handle
+	Complement(name, negation string) atms.Handle
 }
 
-// eachNegation calls visit for each "not A" in the statement.
-func (e edit) eachNegation(visit func(a, not logic.Term)) {
-	try := func(node logic.Term) {
+// A claim is a ground statement, or an instance of a rule, with its nodes as names.
+// A justification's head and bodies are told separately, as they come in different forms.
+type claim struct {
+	kind          logic.Kind
+	members       []string   // what it makes assumptions, in order
+	alternatives  [][]string // for Choose
+	probabilities []float64  // by member, or nil
+	negations     [][2]string
+}
+
+// claimOf returns the claim of a ground statement whose body holds in these ways.
+func claimOf(s *logic.Statement, bodies [][]logic.Term) claim {
+	c := claim{kind: s.Kind, probabilities: s.Probabilities}
+	note := func(node logic.Term) {
 		if a, negated := logic.Negated(node); negated {
-			visit(a, node)
+			c.negations = append(c.negations, [2]string{a.String(), node.String()})
 		}
 	}
-	for member := range e.members() {
-		try(member)
+	if s.Kind == logic.Assume {
+		c.members = []string{s.Head.String()}
+		note(s.Head)
 	}
-	for _, body := range e.bodies {
-		for _, node := range body {
-			try(node)
+	for _, alternative := range s.Alternatives {
+		for _, member := range alternative {
+			c.members = append(c.members, member.String())
+			note(member)
 		}
-	}
-}
-
-// A teller turns statements into calls on a TMS.
-type teller struct {
-	tms   *atms.TMS
-	names []string // scratch
-}
-
-func (t *teller) namesOf(nodes []logic.Term) []string {
-	t.names = t.names[:0]
-	for _, node := range nodes {
-		t.names = append(t.names, node.String())
-	}
-	return t.names
-}
-
-// tell returns the handles that undo the statement.
-func (t *teller) tell(e edit) (handles []atms.Handle) {
-	s := &e.Statement
-	switch {
-	case s.Kind == logic.Justify:
-		handles = t.justify(s.Head, e.bodies)
-	case len(e.bodies) == 0:
-	case s.Kind == logic.Assume:
-		handles = append(handles, t.tms.Assume(s.Head.String()))
-	case s.Kind == logic.Choose:
-		alternatives := make([][]string, len(s.Alternatives))
-		for i, alternative := range s.Alternatives {
-			alternatives[i] = append(alternatives[i], t.namesOf(alternative)...)
-		}
-		handles = append(handles, t.tms.Choose(alternatives...))
-	case s.Kind == logic.OneOf:
-		var names []string
-		for member := range e.members() {
-			names = append(names, member.String())
-		}
-		handles = append(handles, t.tms.OneOf(names...))
-	}
-	for member, probability := range e.members() {
-		if probability != nil {
-			handles = append(handles, t.tms.Weigh(member.String(), *probability))
-		}
-	}
-	e.eachNegation(func(a, not logic.Term) { handles = append(handles, t.tms.Complement(a.String(), not.String())) })
-	return handles
-}
-
-func (t *teller) justify(head logic.Term, bodies [][]logic.Term) (handles []atms.Handle) {
-	if head == logic.False {
-		for _, body := range bodies {
-			handles = append(handles, t.tms.Contradict(t.namesOf(body)...))
-		}
-		return handles
-	}
-	name := head.String()
-	if len(bodies) == 0 {
-		return []atms.Handle{t.tms.Declare(name)}
+		c.alternatives = append(c.alternatives, c.members[len(c.members)-len(alternative):])
 	}
 	for _, body := range bodies {
-		handles = append(handles, t.tms.Justify(name, t.namesOf(body)...))
+		for _, node := range body {
+			note(node)
+		}
 	}
-	return handles
+	return c
 }
 
-// annotate lets proofs quote a statement.
-func annotate(tms *atms.TMS, e *entry) {
-	for _, h := range e.handles {
-		tms.Annotate(h, e.text)
+func (c *claim) tell(to listener) {
+	for _, pair := range c.negations {
+		to.Complement(pair[0], pair[1])
 	}
+	for i, probability := range c.probabilities {
+		to.Weigh(c.members[i], probability)
+	}
+	switch c.kind {
+	case logic.Assume:
+		to.Assume(c.members[0])
+	case logic.Choose:
+		to.Choose(c.alternatives...)
+	case logic.OneOf:
+		to.OneOf(c.members...)
+	case logic.Justify:
+	}
+}
+
+// tell states a ground statement, or takes it back. It returns the keys of its body nodes,
+// appended to those given.
+func (e *edit) tell(to listener, keys []atms.Key) []atms.Key {
+	if s := &e.Statement; s.Kind == logic.Justify {
+		if len(e.bodies) == 0 && s.Head != logic.False {
+			to.Declare(s.Head.String())
+		}
+		for _, body := range e.bodies {
+			head, first := atms.Falsity, len(keys)
+			if s.Head != logic.False {
+				head = to.Key(s.Head.String())
+			}
+			for _, node := range body {
+				keys = append(keys, to.Key(node.String()))
+			}
+			to.Conclude(head, keys[first:])
+		}
+	}
+	if e.claim != nil {
+		e.claim.tell(to)
+	}
+	return keys
 }

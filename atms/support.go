@@ -1,0 +1,195 @@
+package atms
+
+import "slices"
+
+// support tracks which nodes are derivable: follow from all the assumptions together, whatever
+// the contradictions. That is linear work where labels can be exponential, and it tells a rule
+// engine what has come and gone. Each derivable node has one well-founded reason, as in Doyle's
+// TMS, so a retraction disturbs only what rested on it.
+type support struct {
+	reasons []ruleID // by node: a rule, assumed or underived; nil until FollowSupport
+	missing []int32  // by rule: its body nodes that are not derivable
+
+	gained   []nodeID
+	doubtful []nodeID // lost their reasons, and may have others
+
+	// An orphan is an assumption only because it has a complement.
+	orphans  set[nodeID]
+	doubting bool // orphans do not count
+}
+
+// FollowSupport starts the tracking behind Derivable, Gained and Lost. It takes time linear in the
+// network once, and then in proportion to the changes. What is derivable now does not count as gained.
+func (t *TMS) FollowSupport() {
+	if t.support.reasons != nil {
+		return
+	}
+	t.support.reasons = slices.Repeat([]ruleID{underived}, len(t.nodes)+1)
+	t.support.missing = make([]int32, len(t.rules))
+	for r := range t.rules {
+		t.support.missing[r] = int32(len(t.rules[r].body))
+	}
+	for r := range t.rules {
+		if body := t.rules[r].body; body != nil && len(body) == 0 {
+			t.gain(t.rules[r].head, ruleID(r))
+		}
+	}
+	for _, n := range t.where(isAssumption) {
+		t.assumptionChanged(n)
+	}
+	t.support.gained = nil
+}
+
+// Derivable reports whether a node follows from all the assumptions together.
+// After a retraction it is right once Lost has been called.
+func (t *TMS) Derivable(n Key) bool {
+	return int(n) < len(t.support.reasons) && t.support.reasons[n] != underived
+}
+
+// Gained appends the nodes that may have become derivable, or viable, since the last call.
+func (t *TMS) Gained(keys []Key) []Key {
+	keys = append(keys, t.support.gained...)
+	t.support.gained = t.support.gained[:0]
+	return keys
+}
+
+// Lost returns the nodes that have ceased to be derivable since the last call. Some may have
+// been freed, so call it before stating anything more.
+func (t *TMS) Lost() []Key {
+	doubtful := t.support.doubtful
+	t.support.doubtful = nil
+	for _, n := range doubtful {
+		if t.given(n) {
+			t.gain(n, assumed)
+		} else if i := slices.IndexFunc(t.nodes[n].supports, func(r ruleID) bool { return t.support.missing[r] == 0 }); i >= 0 {
+			t.gain(n, t.nodes[n].supports[i])
+		}
+	}
+	return slices.DeleteFunc(doubtful, t.Derivable)
+}
+
+// Doubting calls work while the assumptions that only Complement makes count as not derivable.
+// A rule engine needs that to notice an instance that alone keeps up the node it fires on.
+func (t *TMS) Doubting(work func()) {
+	set := func(doubting bool) {
+		t.support.doubting = doubting
+		for _, n := range t.support.orphans.sorted() {
+			t.assumptionChanged(n)
+		}
+	}
+	set(true)
+	work()
+	set(false)
+}
+
+func (t *TMS) orphan(n nodeID) bool {
+	d, paired := t.complementOf(n)
+	return paired && t.links[n].assumed == 0 && t.disjunctions[d].alternatives[0][0] == n
+}
+
+// given reports whether a node is derivable as an assumption.
+func (t *TMS) given(n nodeID) bool {
+	return t.nodes[n].assumed && (!t.support.doubting || !t.orphan(n))
+}
+
+func (t *TMS) assumptionChanged(n nodeID) {
+	s := &t.support
+	if s.reasons == nil {
+		return
+	}
+	if t.orphan(n) {
+		s.orphans.add(n)
+	} else {
+		s.orphans.remove(n)
+	}
+	if t.given(n) {
+		t.gain(n, assumed)
+	} else if t.Derivable(n) && s.reasons[n] == assumed {
+		t.lose(n)
+	}
+}
+
+func (t *TMS) ruleAdded(id ruleID) {
+	s := &t.support
+	if s.reasons == nil {
+		return
+	}
+	s.missing = reach(s.missing, id)
+	s.missing[id] = 0
+	for _, n := range t.rules[id].body {
+		if !t.Derivable(n) {
+			s.missing[id]++
+		}
+	}
+	if s.missing[id] == 0 {
+		t.gain(t.rules[id].head, id)
+	}
+}
+
+func (t *TMS) ruleRemoved(id ruleID, head nodeID) {
+	if t.Derivable(head) && t.support.reasons[head] == id {
+		t.lose(head)
+	}
+}
+
+func (t *TMS) gain(n nodeID, reason ruleID) {
+	s := &t.support
+	mark := func(n nodeID, reason ruleID) {
+		if t.nodes[n].role == datum && !t.Derivable(n) {
+			for len(s.reasons) <= int(n) {
+				s.reasons = append(s.reasons, underived)
+			}
+			s.reasons[n], s.gained = reason, append(s.gained, n)
+		}
+	}
+	i := len(s.gained)
+	for mark(n, reason); i < len(s.gained); i++ {
+		for _, u := range t.links[s.gained[i]].uses {
+			if s.missing[u.rule]--; s.missing[u.rule] == 0 {
+				mark(t.rules[u.rule].head, u.rule)
+			}
+		}
+	}
+}
+
+func (t *TMS) lose(n nodeID) {
+	s := &t.support
+	i := len(s.doubtful)
+	for s.reasons[n], s.doubtful = underived, append(s.doubtful, n); i < len(s.doubtful); i++ {
+		for _, u := range t.links[s.doubtful[i]].uses {
+			s.missing[u.rule]++
+			if head := t.rules[u.rule].head; t.Derivable(head) && s.reasons[head] == u.rule {
+				s.reasons[head], s.doubtful = underived, append(s.doubtful, head)
+			}
+		}
+	}
+}
+
+// Contradictory reports whether any contradiction stands, and whether the empty environment is
+// already known to derive one.
+func (t *TMS) Contradictory() (possibly, certainly bool) {
+	return len(t.nogoodsOn)+len(t.staleContradictions) > 0, len(t.nogoodsOn[noVariable]) > 0
+}
+
+// Viable separates the nodes that may hold in a consistent environment from those whose every
+// environment contains a nogood. One of the latter comes back from Gained when that may have
+// changed. A node whose label takes more than the allowance is taken to be viable.
+func (t *TMS) Viable(keys []Key, allowance int) (viable, blocked []Key, steps int) {
+	s, decided := t.newSettler(allowance, 1<<30), 0
+	_ = s.run(func() { // running out leaves the rest viable
+		s.update(t.staleContradictions.sorted())
+		s.update(keys)
+		for _, n := range keys {
+			s.piece(4, func() {
+				if s.prune(n, t.plain[n]) == 0 {
+					blocked = append(blocked, n)
+					t.states[n].flags |= isBlocked
+				} else {
+					viable = append(viable, n)
+				}
+			})
+			decided++
+		}
+	})
+	return append(viable, keys[decided:]...), blocked, int(s.budget.Spent()) + s.walked
+}

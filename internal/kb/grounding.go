@@ -1,0 +1,247 @@
+package kb
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/atms"
+	"github.com/tmsdb/tmsdb/logic/ground"
+	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/page"
+)
+
+const (
+	// MaxInstances is the most ground instances that the rules of a knowledge base can have.
+	MaxInstances = 10_000_000
+	// A recursive rule that builds terms is taken to run away once it has more instances than
+	// endlessInstances, and endlessPerStatement for each statement.
+	endlessInstances    = 1_000_000
+	endlessPerStatement = 10
+)
+
+// grounding keeps the instances of the rules in the TMS.
+//
+// A node is offered to the rules once it is derivable and viable, and withdrawn once it is no
+// longer derivable. The engine's matches over the offered nodes are the instances, so they need no
+// record of their own: to take one back, the engine finds it again.
+type grounding struct {
+	engine    *ground.Engine // nil until the first rule
+	stamps    []uint64       // by key: when the node was offered, or 0
+	lastStamp uint64
+	instances int
+	waiting   []atms.Key // may be due to be offered
+	gate      gate
+	notices   map[uint32]string // by rule: a warning that nobody has seen yet
+	body      []atms.Key        // scratch
+
+	offers, cursors page.Table
+}
+
+func newGrounding() grounding {
+	return grounding{
+		lastStamp: 1, notices: map[uint32]string{}, gate: gate{blocked: map[ground.Predicate]map[atms.Key]bool{}},
+		offers: page.Table{Name: "offers", Records: 256}, cursors: page.Table{Name: "rules", Records: 64},
+	}
+}
+
+// named returns the nodes with a functor.
+func (k *KB) named(functor string) []atms.Key {
+	k.tms.GroupBy(logic.Functor)
+	return k.tms.Group(functor)
+}
+
+// nodesOf returns the nodes of a predicate, and those of its name with other arities.
+func (k *KB) nodesOf(p ground.Predicate) []atms.Key {
+	if p.Arity > 0 {
+		return k.named(p.Name)
+	}
+	var keys []atms.Key
+	for _, name := range slices.Compact([]string{p.Name, logic.Atom(p.Name).String()}) { // a number, or an atom
+		if key, known := k.tms.Lookup(name); known {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (k *KB) offered(key atms.Key) bool { return int(key) < len(k.stamps) && k.stamps[key] != 0 }
+
+func (k *KB) stamp(key atms.Key, stamp uint64) {
+	for len(k.stamps) <= int(key) {
+		k.stamps = append(k.stamps, 0)
+	}
+	k.stamps[key] = stamp
+	k.offers.Touch(uint32(key))
+}
+
+func (k *KB) startRule(r *rule, cursor uint64) {
+	if k.engine == nil {
+		k.engine = ground.New()
+		k.tms.FollowSupport()
+	}
+	for _, p := range k.engine.AddRule(r.slot, r.statement, cursor) {
+		k.waiting = append(k.waiting, k.nodesOf(p)...)
+	}
+}
+
+// stopRule takes back a rule's instances. What rested on them goes with the next withdraw.
+func (k *KB) stopRule(r *rule) {
+	k.cursors.Touch(r.slot)
+	delete(k.notices, r.slot)
+	for _, p := range k.engine.RemoveRule(r.slot, func(in *ground.Instance) { k.instantiate(r, in, k.tms.Undo(), -1) }) {
+		k.forget(p)
+	}
+}
+
+func (k *KB) undo(in *ground.Instance) { k.instantiate(k.rules.bySlot[in.Rule], in, k.tms.Undo(), -1) }
+
+// instantiate tells an instance to the TMS, or with a sign of -1 to its Undo.
+func (k *KB) instantiate(r *rule, in *ground.Instance, to listener, sign int) {
+	if in.Err != nil {
+		k.notices[r.slot] = fmt.Sprintf("an instance of %s does not fire: %v", r.text, in.Err)
+		return
+	}
+	k.tms.Tag = r.slot
+	k.cursors.Touch(r.slot)
+	r.instances, k.instances = r.instances+sign, k.instances+sign
+	c := claim{kind: r.statement.Kind, alternatives: in.Alternatives, probabilities: in.Probabilities, negations: in.Negated}
+	switch c.kind {
+	case logic.Justify:
+		k.body = k.body[:0]
+		for _, key := range in.Body {
+			k.body = append(k.body, atms.Key(key))
+		}
+		for _, pair := range in.Negated {
+			k.body = append(k.body, to.Key(pair[1]))
+		}
+		switch {
+		case in.HasKey:
+			to.Conclude(atms.Key(in.HeadKey), k.body)
+		case in.Head == "":
+			to.Conclude(atms.Falsity, k.body)
+		default:
+			to.Conclude(to.Key(in.Head), k.body)
+		}
+	case logic.Assume:
+		c.members = []string{in.Head}
+	default:
+		c.members = slices.Concat(in.Alternatives...)
+	}
+	c.tell(to)
+}
+
+// withdraw takes from the rules the nodes that are no longer derivable, with all that follows.
+// It must come after any retraction and before any new node, which could take a freed key.
+func (k *KB) withdraw() {
+	if k.engine == nil {
+		return
+	}
+	cascade := func() {
+		for lost := k.tms.Lost(); len(lost) > 0; lost = k.tms.Lost() {
+			for _, key := range lost {
+				if k.offered(key) {
+					k.engine.Remove(uint32(key), k.undo)
+					k.stamp(key, 0)
+				}
+			}
+		}
+	}
+	if cascade(); k.rules.negating > 0 {
+		k.tms.Doubting(cascade)
+	}
+}
+
+// ground advances the wanted rules by about so much work, and reports whether they are level.
+func (k *KB) ground(work int, wanted func(*rule) bool) (finished bool) {
+	if k.engine == nil {
+		return true
+	}
+	var behind []uint32
+	for {
+		behind = append(behind[:0], k.engine.Behind()...)
+		idle := true
+		for _, slot := range behind {
+			if r := k.rules.bySlot[slot]; wanted(r) {
+				if work <= 0 {
+					return false
+				}
+				work, idle = work-k.advance(r, work)-1, false
+			}
+		}
+		if !idle {
+			continue
+		}
+		// Every contradiction that can be seen so far is in, so the new nodes can be judged.
+		if k.waiting = k.tms.Gained(k.waiting); len(k.waiting) == 0 {
+			return true
+		}
+		if work <= 0 {
+			return false
+		}
+		work -= k.offer(work)
+	}
+}
+
+// offer gives the rules some waiting nodes, and returns the work that took.
+func (k *KB) offer(work int) int {
+	batch := k.waiting[:min(work, len(k.waiting))]
+	if k.waiting = k.waiting[len(batch):]; len(k.waiting) == 0 {
+		k.waiting = batch[:0] // filled again only after the batch is done
+	}
+	spent := len(batch)
+	batch = slices.DeleteFunc(batch, func(key atms.Key) bool {
+		return k.offered(key) || !k.tms.Derivable(key) || !k.engine.Uses(k.tms.Name(key))
+	})
+	viable, steps := k.admit(batch)
+	for _, key := range viable {
+		if !k.offered(key) {
+			k.lastStamp++
+			k.stamp(key, k.lastStamp)
+			k.engine.Add(k.tms.Name(key), uint32(key), k.lastStamp)
+		}
+	}
+	return spent + steps/stepsPerWork
+}
+
+// advance grounds one rule further, and gives it up if it runs away.
+func (k *KB) advance(r *rule, work int) (spent int) {
+	k.cursors.Touch(r.slot)
+	spent, err := k.engine.Advance(r.slot, work, func(in *ground.Instance) { k.instantiate(r, in, k.tms, 1) })
+	limit := endlessInstances + endlessPerStatement*len(k.statements.slots)
+	switch {
+	case err != nil:
+	case r.instances > limit && k.endless(r):
+		err = fmt.Errorf("it is still making new terms after %d instances", limit)
+	case k.instances > MaxInstances:
+		err = fmt.Errorf("it takes the knowledge base past %d instances", MaxInstances)
+	case k.tms.Assumptions() > MaxAssumptions && (r.statement.Kind != logic.Justify || r.negates()):
+		err = fmt.Errorf("it takes the knowledge base past %d assumptions", MaxAssumptions)
+	default:
+		return spent
+	}
+	// Starting again from nothing frees the memory, and lets later statements bring it to an end.
+	k.stopRule(r)
+	k.withdraw()
+	k.startRule(r, 0)
+	r.deferred, r.runaway, r.tried = true, fmt.Errorf("the rule %s runs away: %w", r.text, err), k.revision
+	return spent
+}
+
+// Notices returns the warnings that grounding has raised since the last call.
+func (k *KB) Notices() []string {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	notices := slices.Sorted(maps.Values(k.notices))
+	clear(k.notices)
+	return notices
+}
+
+// forget notes that the engine has dropped the nodes of a predicate that no rule uses any more.
+func (k *KB) forget(p ground.Predicate) {
+	for _, key := range k.nodesOf(p) {
+		if k.offered(key) && !k.engine.Uses(k.tms.Name(key)) {
+			k.stamp(key, 0)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package kb
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/logic/ground"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// instalment is the grounding that a query does before it lets writers in.
+const instalment = DefaultAllowance / stepsPerWork
+
+// errRunaway marks the failure of a query that needs a rule which could not be grounded.
+var errRunaway = fmt.Errorf("%w", ErrLimit)
+
+// settleRules grounds what a transaction of so many edits has reached, within its allowance.
+func (k *KB) settleRules(allowance, edits int) {
+	const workPerEdit = 20
+	work := allowance/stepsPerWork + min(allowance, workPerEdit)*edits
+	if !k.ground(work, func(r *rule) bool { return !r.deferred }) {
+		for _, slot := range k.engine.Behind() {
+			k.rules.bySlot[slot].deferred = true
+		}
+	}
+}
+
+// finish grounds the rules that the predicates rest on, or all of them if there is none.
+// It gives up the lock between instalments.
+func (k *KB) finish(ctx context.Context, goals func() []ground.Predicate) error {
+	if k.engine == nil {
+		return nil
+	}
+	var upstream map[ground.Predicate]bool
+	var failure error
+	verdicts, revision := map[*rule]bool{}, k.revision
+	wanted := func(r *rule) bool {
+		needed, decided := verdicts[r]
+		if !decided {
+			if upstream == nil && goals != nil {
+				upstream = k.rules.graph.Upstream(goals()...)
+			}
+			needed = goals == nil || slices.ContainsFunc(ground.Heads(r.statement), func(p ground.Predicate) bool { return upstream[p] })
+			verdicts[r] = needed
+		}
+		if needed && r.runaway != nil && r.tried >= revision {
+			failure = fmt.Errorf("%w: %w", errRunaway, r.runaway)
+		}
+		return needed && failure == nil
+	}
+	for !k.ground(instalment, wanted) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		k.pause()
+	}
+	for r, needed := range verdicts {
+		if needed && failure == nil {
+			r.deferred, r.runaway = false, nil
+		}
+	}
+	return failure
+}
+
+// finishConstraints grounds what every answer rests on: the contradictions and the assumptions.
+func (k *KB) finishConstraints(ctx context.Context) error {
+	return k.finish(ctx, func() []ground.Predicate {
+		goals := []ground.Predicate{ground.False}
+		for _, r := range k.rules.bySlot {
+			if r.statement.Kind != logic.Justify || r.negates() {
+				goals = append(goals, ground.Heads(r.statement)...)
+			}
+		}
+		return goals
+	})
+}
+
+// need grounds the rules that the nodes matching a pattern rest on.
+func (r *request) need(pattern logic.Term) error {
+	if _, everything := pattern.(logic.Variable); everything {
+		return r.kb.finish(r.ctx, nil)
+	}
+	return r.kb.finish(r.ctx, func() []ground.Predicate { return []ground.Predicate{ground.PredicateOf(pattern)} })
+}

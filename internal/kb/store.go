@@ -1,0 +1,124 @@
+package kb
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tmsdb/tmsdb/atms"
+	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/page"
+)
+
+// Save returns the pages that have changed since the last Save or Load.
+func (k *KB) Save() []page.Page {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	pages := k.header.Save(k.tms.Save(), 1, func(p *page.Page, _ uint32) bool {
+		page.PutUint64(p, k.revision)
+		p.Ints = append(p.Ints, uint32(len(k.statements.entries)))
+		return true
+	})
+	pages = k.statements.table.Save(pages, len(k.statements.entries), func(p *page.Page, slot uint32) bool {
+		e := &k.statements.entries[slot]
+		if e.stands {
+			p.Texts = append(p.Texts, e.text)
+		}
+		return e.stands
+	})
+	pages = k.cursors.Save(pages, len(k.statements.entries), func(p *page.Page, slot uint32) bool {
+		r := k.rules.bySlot[slot]
+		if r != nil {
+			page.PutUint64(p, k.engine.Cursor(slot))
+			p.Ints = append(p.Ints, uint32(r.instances))
+		}
+		return r != nil
+	})
+	return k.offers.Save(pages, len(k.stamps), func(p *page.Page, key uint32) bool {
+		page.PutUint64(p, k.stamps[key])
+		return k.stamps[key] != 0
+	})
+}
+
+// Load restores a saved knowledge base, with its instances and labels.
+func Load(source page.Source) (*KB, error) {
+	k := New()
+	// The statements and the TMS are independent, and each takes about half of the time.
+	statementsLoaded := make(chan error, 1)
+	go func() { statementsLoaded <- k.loadStatements(source) }()
+	tms, err := atms.Load(source)
+	if err := cmp.Or(err, <-statementsLoaded); err != nil {
+		return nil, err
+	}
+	k.adopt(tms)
+	return k, k.loadGrounding(source)
+}
+
+func (k *KB) loadStatements(source page.Source) error {
+	s := &k.statements
+	err := k.header.Load(source, func(r *page.Reader, _ uint32) {
+		k.revision = r.Uint64()
+		s.expect(int(r.Below(2 * MaxStatements)))
+	})
+	if err != nil {
+		return err
+	}
+	d := k.ledger.draft()
+	defer d.commit()
+	return s.table.Load(source, func(r *page.Reader, slot uint32) {
+		for uint32(len(s.entries)) < slot {
+			s.free, s.entries = append(s.free, uint32(len(s.entries))), append(s.entries, entry{})
+		}
+		text := r.Text()
+		s.entries, s.slots[text] = append(s.entries, entry{text: text, stands: true}), slot
+		if !mayAssume(text) {
+			return
+		}
+		if statement, err := logic.ReadStatement(text); r.Require(err == nil) && !isRule(&statement) {
+			bodies, _ := statement.Conjunctions()
+			c := claimOf(&statement, bodies)
+			r.Require(d.enter(&c, 1, 0) == nil)
+		}
+	})
+}
+
+// mayAssume tells most statements that make no assumption from their text, which spares reading them.
+func mayAssume(text string) bool {
+	return strings.HasPrefix(text, "assume") || strings.HasPrefix(text, "choose") || strings.HasPrefix(text, "oneof") ||
+		strings.Contains(text, "::") || strings.Contains(text, "not(")
+}
+
+func (k *KB) loadGrounding(source page.Source) error {
+	err := k.cursors.Load(source, func(r *page.Reader, slot uint32) {
+		cursor, instances := r.Uint64(), int(r.Int())
+		if !r.Require(int(slot) < len(k.statements.entries) && k.statements.entries[slot].stands) {
+			return
+		}
+		text := k.statements.entries[slot].text
+		rule := newRule(slot, text, statementOf(text))
+		rule.instances, k.instances, k.lastStamp = instances, k.instances+instances, max(k.lastStamp, cursor)
+		k.rules.enter(&rule.statement, rule)
+		k.startRule(rule, cursor)
+	})
+	if err != nil || k.engine == nil {
+		return err
+	}
+	k.needGraph()
+	var offered []atms.Key
+	err = k.offers.Load(source, func(r *page.Reader, key uint32) {
+		k.stamps = append(k.stamps, make([]uint64, int(key)-len(k.stamps))...)
+		k.stamps, offered = append(k.stamps, r.Uint64()), append(offered, atms.Key(key))
+		r.Require(k.tms.Derivable(atms.Key(key)))
+	})
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(offered, func(a, b atms.Key) int { return cmp.Compare(k.stamps[a], k.stamps[b]) })
+	for _, key := range offered {
+		k.lastStamp = max(k.lastStamp, k.stamps[key])
+		k.engine.Add(k.tms.Name(key), uint32(key), k.stamps[key])
+	}
+	k.waiting = slices.DeleteFunc(k.waiting, k.offered)
+	k.settleRules(0, 0) // what a write had left to queries stays left
+	return nil
+}

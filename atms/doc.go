@@ -22,6 +22,11 @@
 //     Its nogoods, closed under Φ, are indexed like a contradiction's. A change to any part
 //     dissolves the region, and forming a region outdates the closed labels downstream of it.
 //
+// # Rule engines
+//
+// A problem solver with rules can follow which nodes come and go with [TMS.Gained] and [TMS.Lost],
+// hold back those that are not [TMS.Viable], and take instances back through [TMS.Undo].
+//
 // # Hard queries
 //
 // A query that finds its labels stale first carries on with them, for as long as the work per node

@@ -16,7 +16,7 @@ func (t *TMS) Labels(names []string) Query[[]Sets] {
 	var places []int // of the hard ones in the answer
 	for i, name := range names {
 		ready[i] = noSets
-		if n, known := t.ids[name]; known && !t.keptLabel(n, &ready[i]) {
+		if n, known := t.Lookup(name); known && !t.keptLabel(n, &ready[i]) {
 			hard, places = append(hard, n), append(places, i)
 		}
 	}

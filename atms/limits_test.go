@@ -32,7 +32,7 @@ func TestAnExplosiveLabelStaysStaleAndBlocksNothing(t *testing.T) {
 	tms := New()
 	cover(tms, 600)
 	tms.Settle(DefaultAllowance)
-	if tms.fresh(tms.ids["covered"]) {
+	if tms.fresh(tms.Key("covered")) {
 		t.Fatal("the label was expected to be too hard")
 	}
 	tms.Justify("easy", "v1", "v2")
@@ -124,7 +124,7 @@ func TestAChainIsStoredInLinearSpaceAndLoadsFresh(t *testing.T) {
 	tms.Settle(DefaultAllowance)
 	disk.Write(tms.Save())
 	tms = reload(t, disk)
-	if !tms.nogoodsKnown() || !tms.answerable(tms.ids[last]) || !tms.answerable(tms.ids["either"]) {
+	if !tms.nogoodsKnown() || !tms.answerable(tms.Key(last)) || !tms.answerable(tms.Key("either")) {
 		t.Error("a label would have to be recomputed")
 	}
 	if size := tms.space.Size(); size > 2*length+10 {

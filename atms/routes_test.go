@@ -76,7 +76,7 @@ func enumerate(t *TMS, goal string) (label, nogoods []string) {
 		consistent[env] = chain.consistent() && !slices.ContainsFunc(t.disjunctions, func(d disjunction) bool {
 			return d.alternatives != nil && !slices.ContainsFunc(d.alternatives, chain.holdsAll)
 		})
-		refuted[env] = consistent[env] && (!t.About(goal).Known || !chain.holds(t.ids[goal]))
+		refuted[env] = consistent[env] && (!t.About(goal).Known || !chain.holds(t.Key(goal)))
 		chain.undo(mark)
 		for i := range testAssumptions {
 			consistent[env], refuted[env] = consistent[env] || consistent[env|1<<i], refuted[env] || refuted[env|1<<i]
@@ -128,7 +128,7 @@ func TestEveryAttemptAgreesWithEnumeration(t *testing.T) {
 		tms.Declare(goal)
 		label, nogoods := enumerate(tms, goal)
 		b := newBudget(t.Context(), 0)
-		s := tms.slice(append([]nodeID{tms.ids[goal]}, tms.constraints()...))
+		s := tms.slice(append([]nodeID{tms.Key(goal)}, tms.constraints()...))
 		for i, a := range forSets {
 			solve := func(goals []nodeID, within scope, answer func(route) labels.Family, otherwise Sets) Sets {
 				p, consistent := s.reduce(goals, within, b)

@@ -1,5 +1,7 @@
 package atms
 
+import "github.com/tmsdb/tmsdb/internal/table"
+
 // In a TMS, a rule's body has spare capacity that holds, in order: the rule's index in each body
 // node's uses, its index in its head's supports, and its tag. One allocation so serves a rule,
 // and taking it out of a list costs O(1). An unused rule has a nil body.
@@ -33,7 +35,7 @@ func (t *TMS) linkRule(id ruleID, r rule, tag uint32) {
 	}
 	record = append(record, nodeID(len(head.supports)), nodeID(tag))
 	head.supports = append(head.supports, id)
-	t.rules = reach(t.rules, id)
+	t.rules = table.Reach(t.rules, id)
 	t.rules[id] = rule{r.head, r.need, record[:size]}
 }
 

@@ -79,7 +79,7 @@ func (t *TMS) catchUpPausing(names []string, pause func()) {
 func (t *TMS) known(names []string) []nodeID {
 	nodes := make([]nodeID, 0, len(names))
 	for _, name := range names {
-		if n, ok := t.ids[name]; ok {
+		if n, ok := t.Lookup(name); ok {
 			nodes = append(nodes, n)
 		}
 	}

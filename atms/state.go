@@ -1,6 +1,10 @@
 package atms
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tmsdb/tmsdb/internal/table"
+)
 
 // A Handle identifies one call that stated something, for Retract. It survives Save and Load.
 type Handle uint32
@@ -176,7 +180,7 @@ func (t *TMS) addDisjunction(d disjunction) Handle {
 }
 
 func (t *TMS) linkDisjunction(id disjunctionID, d disjunction, s standing) {
-	t.disjunctions, t.standings = reach(t.disjunctions, id), reach(t.standings, id)
+	t.disjunctions, t.standings = table.Reach(t.disjunctions, id), table.Reach(t.standings, id)
 	t.disjunctions[id], t.standings[id] = d, s
 	for n := range d.members() {
 		ds := append(t.links[n].disjunctions, id)

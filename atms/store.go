@@ -58,7 +58,7 @@ func Load(source page.Source) (*TMS, error) {
 		table *page.Table
 		read  func(*page.Reader, uint32)
 	}{
-		{&t.tables.sizes, func(r *page.Reader, _ uint32) { t.Grow(int(r.Int()), int(r.Int())) }},
+		{&t.tables.sizes, func(r *page.Reader, _ uint32) { t.Grow(withRoom(r.Int()), withRoom(r.Int())) }},
 		{&t.tables.nodes, t.readNode}, {&t.tables.justifications, t.readRule}, {&t.tables.disjunctions, t.readDisjunction},
 		{&t.tables.labels, t.readLabel}, {&t.tables.nogoods, t.readLabel},
 	} {
@@ -77,6 +77,9 @@ func Load(source page.Source) (*TMS, error) {
 	return t, nil
 }
 
+// withRoom spares the first writes after a load the doubling of a table.
+func withRoom(size uint32) int { return int(size + size/8) }
+
 func (t *TMS) rebuildIndexes() {
 	for i := range slices.Backward(t.nodes) {
 		id, n := nodeID(i), &t.nodes[i]
@@ -88,7 +91,7 @@ func (t *TMS) rebuildIndexes() {
 		case n.role == unused:
 			t.free.nodes = append(t.free.nodes, id)
 		case n.role == datum:
-			t.ids[n.name] = id
+			t.ids.Add(n.name, func() uint32 { return uint32(id) })
 		case t.fresh(id):
 			t.index(id, t.keys(t.plain[id]))
 		default:

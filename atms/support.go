@@ -1,6 +1,10 @@
 package atms
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tmsdb/tmsdb/internal/table"
+)
 
 // support tracks which nodes are derivable: follow from all the assumptions together, whatever
 // the contradictions. That is linear work where labels can be exponential, and it tells a rule
@@ -114,7 +118,7 @@ func (t *TMS) ruleAdded(id ruleID) {
 	if s.reasons == nil {
 		return
 	}
-	s.missing = reach(s.missing, id)
+	s.missing = table.Reach(s.missing, id)
 	s.missing[id] = 0
 	for _, n := range t.rules[id].body {
 		if !t.Derivable(n) {

@@ -2,8 +2,9 @@ package atms
 
 import (
 	"iter"
-	"maps"
 	"slices"
+
+	"github.com/tmsdb/tmsdb/internal/table"
 )
 
 // A TMS holds what has been stated, and the labels that follow. Nodes are known by name, and
@@ -21,7 +22,7 @@ type TMS struct {
 	links       []links // by node
 	standings   []standing
 	rivals      map[nodeID][]float64 // probabilities given to a node beside its own
-	ids         map[string]nodeID
+	ids         *table.Index         // by name
 	assumptions int
 	groups      groups
 	support     support
@@ -62,7 +63,9 @@ const noNode = ^nodeID(0)
 
 // New returns an empty TMS.
 func New() *TMS {
-	return &TMS{ids: map[string]nodeID{}, rivals: map[nodeID][]float64{}, kept: newKept(), memo: newMemo(), tables: newTables()}
+	t := &TMS{rivals: map[nodeID][]float64{}, kept: newKept(), memo: newMemo(), tables: newTables()}
+	t.ids = table.NewIndex(func(n uint32) string { return t.nodes[n].name })
+	return t
 }
 
 // Facts is what has been stated about one name.
@@ -74,7 +77,7 @@ type Facts struct {
 
 // About returns the facts about a name.
 func (t *TMS) About(name string) Facts {
-	if id, known := t.ids[name]; known {
+	if id, known := t.Lookup(name); known {
 		return t.AboutKey(id)
 	}
 	return Facts{}
@@ -91,21 +94,19 @@ func (t *TMS) Name(key Key) string { return t.nodes[key].name }
 
 // Lookup returns the key of a name, if it has a node.
 func (t *TMS) Lookup(name string) (Key, bool) {
-	key, known := t.ids[name]
-	return key, known
+	key, known := t.ids.Find(name)
+	return Key(key), known
 }
 
 // Grow makes room for so many more nodes and justifications.
 func (t *TMS) Grow(nodes, justifications int) {
 	if nodes > len(t.nodes) {
-		ids := make(map[string]nodeID, len(t.ids)+nodes)
-		maps.Copy(ids, t.ids)
-		t.ids = ids
-		t.nodes, t.links = slices.Grow(t.nodes, nodes), slices.Grow(t.links, nodes)
-		t.plain, t.states = slices.Grow(t.plain, nodes), slices.Grow(t.states, nodes)
+		t.ids.Grow(nodes)
+		t.nodes, t.links = table.Grow(t.nodes, nodes), table.Grow(t.links, nodes)
+		t.plain, t.states = table.Grow(t.plain, nodes), table.Grow(t.states, nodes)
 	}
 	if justifications > len(t.rules) {
-		t.rules = slices.Grow(t.rules, justifications)
+		t.rules = table.Grow(t.rules, justifications)
 	}
 }
 
@@ -133,13 +134,11 @@ func (t *TMS) complementOf(n nodeID) (disjunctionID, bool) {
 
 // Key returns the node with a name. If it has to make one, something must mention it next.
 func (t *TMS) Key(name string) Key {
-	id, ok := t.ids[name]
-	if !ok {
-		id = t.newNode(node{name: name, role: datum})
-		t.ids[name] = id
+	return Key(t.ids.Add(name, func() uint32 {
+		id := t.newNode(node{name: name, role: datum})
 		t.groups.add(id, name)
-	}
-	return id
+		return uint32(id)
+	}))
 }
 
 func (t *TMS) allNamed(names []string) []nodeID {
@@ -166,17 +165,9 @@ func take[ID ~uint32](free *[]ID, size int) ID {
 	return id
 }
 
-// reach extends a table to hold an index. It grows by half, where append would by a quarter.
-func reach[T any, ID ~uint32](table []T, id ID) []T {
-	if int(id) >= cap(table) {
-		table = slices.Grow(table, int(id)+int(id)/2+8-len(table))
-	}
-	return table[:max(len(table), int(id)+1)]
-}
-
 func (t *TMS) reachNode(id nodeID) {
-	t.nodes, t.links = reach(t.nodes, id), reach(t.links, id)
-	t.plain, t.states = reach(t.plain, id), reach(t.states, id)
+	t.nodes, t.links = table.Reach(t.nodes, id), table.Reach(t.links, id)
+	t.plain, t.states = table.Reach(t.plain, id), table.Reach(t.states, id)
 }
 
 func (t *TMS) newNode(n node) nodeID {
@@ -195,7 +186,7 @@ func (t *TMS) release(id nodeID) {
 	}
 	t.outdate(id)
 	if n.role == datum {
-		delete(t.ids, n.name)
+		t.ids.Remove(n.name)
 		t.groups.remove(id, n.name)
 		t.tracked.free(n)
 	}

@@ -16,7 +16,7 @@ func (u Undo) retract(h Handle) Handle {
 }
 
 func (u Undo) node(name string) nodeID {
-	n, known := u.t.ids[name]
+	n, known := u.t.Lookup(name)
 	if !known {
 		panic("atms: nothing to undo about " + name)
 	}

@@ -1,5 +1,7 @@
 package atms
 
+import "github.com/tmsdb/tmsdb/internal/table"
+
 // A nodeSet numbers its members in the order they were added. Clearing it costs only as much as
 // filling it did, so one set serves many small walks of a large network.
 type nodeSet struct {
@@ -12,9 +14,7 @@ func (s *nodeSet) add(n nodeID) bool {
 	if s.has(n) {
 		return false
 	}
-	if int(n) >= len(s.numbers) {
-		s.numbers = reach(s.numbers, n)
-	}
+	s.numbers = table.Reach(s.numbers, n)
 	s.members = append(s.members, n)
 	s.numbers[n] = uint32(len(s.members))
 	return true

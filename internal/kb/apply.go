@@ -50,6 +50,7 @@ type edit struct {
 // A transaction is a list of changes on its way in.
 type transaction struct {
 	*KB
+	standing int      // statements, before it
 	touched  []uint32 // slots
 	edits    []edit
 	warnings []Remark
@@ -64,7 +65,7 @@ func (t *transaction) warn(change int, format string, args ...any) {
 func (k *KB) Apply(changes []logic.Change) (Commit, error) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	t := transaction{KB: k}
+	t := transaction{KB: k, standing: k.statements.slots.Len()}
 	defer t.tidy()
 	if t.stage(changes); len(t.edits) > 0 {
 		d := k.ledger.draft()
@@ -92,18 +93,17 @@ func (t *transaction) stage(changes []logic.Change) {
 	for i := range changes {
 		c := &changes[i]
 		text := c.Statement.String()
-		slot, known := s.slots[text]
-		if c.Retract && (!known || s.entries[slot].change > 0 && changes[s.entries[slot].change-1].Retract) {
-			t.warnIdle(i, text)
-			continue
-		}
-		if !known {
-			slot = s.reserve(text)
-		}
-		if s.entries[slot].change == 0 {
+		slot := s.reserve(text)
+		e := &s.entries[slot]
+		there := e.stands
+		if e.change == 0 {
 			t.touched = append(t.touched, slot)
+		} else {
+			there = !changes[e.change-1].Retract
 		}
-		s.entries[slot].change = int32(i) + 1
+		if e.change = int32(i) + 1; c.Retract && !there {
+			t.warnIdle(i, text)
+		}
 	}
 	t.edits = make([]edit, 0, len(t.touched))
 	for _, slot := range t.touched {

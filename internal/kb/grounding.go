@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"github.com/tmsdb/tmsdb/atms"
-	"github.com/tmsdb/tmsdb/logic/ground"
+	"github.com/tmsdb/tmsdb/internal/table"
 	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/logic/ground"
 	"github.com/tmsdb/tmsdb/page"
 )
 
@@ -16,7 +17,7 @@ const (
 	MaxInstances = 10_000_000
 	// A recursive rule that builds terms is taken to run away once it has more instances than
 	// endlessInstances, and endlessPerStatement for each statement.
-	endlessInstances    = 1_000_000
+	endlessInstances    = 500_000
 	endlessPerStatement = 10
 )
 
@@ -68,9 +69,7 @@ func (k *KB) nodesOf(p ground.Predicate) []atms.Key {
 func (k *KB) offered(key atms.Key) bool { return int(key) < len(k.stamps) && k.stamps[key] != 0 }
 
 func (k *KB) stamp(key atms.Key, stamp uint64) {
-	for len(k.stamps) <= int(key) {
-		k.stamps = append(k.stamps, 0)
-	}
+	k.stamps = table.Reach(k.stamps, key)
 	k.stamps[key] = stamp
 	k.offers.Touch(uint32(key))
 }
@@ -208,7 +207,7 @@ func (k *KB) offer(work int) int {
 func (k *KB) advance(r *rule, work int) (spent int) {
 	k.cursors.Touch(r.slot)
 	spent, err := k.engine.Advance(r.slot, work, func(in *ground.Instance) { k.instantiate(r, in, k.tms, 1) })
-	limit := endlessInstances + endlessPerStatement*len(k.statements.slots)
+	limit := endlessInstances + endlessPerStatement*k.statements.slots.Len()
 	switch {
 	case err != nil:
 	case r.instances > limit && k.endless(r):

@@ -106,16 +106,14 @@ func (d *draft) commit() {
 
 // judge decides on the statements that the transaction would leave. The rulebook has them already.
 func (t *transaction) judge(d *draft) *Remark {
-	standing, first := len(t.statements.slots), t.edits[0].index
+	standing, first := t.standing, t.edits[0].index
 	for _, sign := range [...]int32{-1, 1} {
 		for i := range t.edits {
 			e := &t.edits[i]
 			if e.Retract != (sign < 0) {
 				continue
 			}
-			if e.Retract {
-				standing--
-			}
+			standing += int(sign)
 			if e.claim != nil {
 				if refusal := d.enter(e.claim, sign, e.index); refusal != nil {
 					return refusal

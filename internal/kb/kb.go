@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/tmsdb/tmsdb/atms"
-	"github.com/tmsdb/tmsdb/logic/ground"
 	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/logic/ground"
 	"github.com/tmsdb/tmsdb/page"
 )
 
@@ -47,12 +47,12 @@ type KB struct {
 // New returns an empty knowledge base at revision 0.
 func New() *KB {
 	k := &KB{
-		header:     page.Table{Name: "revision", Records: 1},
-		statements: newStatements(),
-		ledger:     ledger{map[string]account{}, map[string]bool{}},
-		rules:      rulebook{bySlot: map[uint32]*rule{}, byPredicate: map[ground.Predicate][]mention{}},
-		grounding:  newGrounding(),
+		header:    page.Table{Name: "revision", Records: 1},
+		ledger:    ledger{map[string]account{}, map[string]bool{}},
+		rules:     rulebook{bySlot: map[uint32]*rule{}, byPredicate: map[ground.Predicate][]mention{}},
+		grounding: newGrounding(),
 	}
+	k.statements.init()
 	k.adopt(atms.New())
 	return k
 }
@@ -84,7 +84,7 @@ func (k *KB) Revision() uint64 {
 func (k *KB) Statements() int {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	return len(k.statements.slots)
+	return k.statements.slots.Len()
 }
 
 // Settle brings instances and labels up to date after Apply, as far as the allowance goes.

@@ -3,12 +3,13 @@ package kb
 import (
 	"strings"
 
+	"github.com/tmsdb/tmsdb/internal/table"
 	"github.com/tmsdb/tmsdb/page"
 )
 
 // statements is the set of statements, by canonical text.
 type statements struct {
-	slots   map[string]uint32
+	slots   *table.Index
 	entries []entry // by slot
 	free    []uint32
 	table   page.Table
@@ -21,34 +22,34 @@ type entry struct {
 	stands bool
 }
 
-func newStatements() statements {
-	return statements{slots: map[string]uint32{}, table: page.Table{Name: "statements", Records: 64}}
+func (s *statements) init() {
+	s.slots = table.NewIndex(func(slot uint32) string { return s.entries[slot].text })
+	s.table = page.Table{Name: "statements", Records: 64}
 }
 
-// expect makes room for many statements at once, which spares a first load its rehashing.
+// expect makes room for many statements at once.
 func (s *statements) expect(more int) {
-	if len(s.slots) == 0 {
-		s.slots = make(map[string]uint32, more)
-	}
 	if more > len(s.entries) {
-		s.entries = append(make([]entry, 0, len(s.entries)+more), s.entries...)
+		s.slots.Grow(more)
+		s.entries = table.Grow(s.entries, more+more/8)
 	}
 }
 
-// reserve gives a slot to a statement that does not stand yet.
+// reserve returns the slot of a statement, which need not stand yet.
 func (s *statements) reserve(text string) uint32 {
-	slot := uint32(len(s.entries))
-	if last := len(s.free) - 1; last >= 0 {
-		slot, s.free = s.free[last], s.free[:last]
-	} else {
-		s.entries = append(s.entries, entry{})
-	}
-	s.entries[slot].text, s.slots[text] = text, slot
-	return slot
+	return s.slots.Add(text, func() uint32 {
+		slot := uint32(len(s.entries))
+		if last := len(s.free) - 1; last >= 0 {
+			slot, s.free = s.free[last], s.free[:last]
+		}
+		s.entries = table.Reach(s.entries, slot)
+		s.entries[slot].text = text
+		return slot
+	})
 }
 
 func (s *statements) release(slot uint32) {
-	delete(s.slots, s.entries[slot].text)
+	s.slots.Remove(s.entries[slot].text)
 	s.entries[slot] = entry{}
 	s.free = append(s.free, slot)
 }

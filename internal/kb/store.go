@@ -70,7 +70,8 @@ func (k *KB) loadStatements(source page.Source) error {
 			s.free, s.entries = append(s.free, uint32(len(s.entries))), append(s.entries, entry{})
 		}
 		text := r.Text()
-		s.entries, s.slots[text] = append(s.entries, entry{text: text, stands: true}), slot
+		s.entries = append(s.entries, entry{text: text, stands: true})
+		s.slots.Add(text, func() uint32 { return slot })
 		if !mayAssume(text) {
 			return
 		}

@@ -38,7 +38,7 @@ func (k *KB) Try(ctx context.Context, changes []logic.Change) error {
 		return err
 	}
 	for _, suspect := range suspects {
-		if slot, stands := trial.statements.slots[suspect.text]; stands && trial.rules.bySlot[slot].runaway != nil {
+		if slot, stands := trial.statements.slots.Find(suspect.text); stands && trial.rules.bySlot[slot].runaway != nil {
 			return remark(blame, "%v", trial.rules.bySlot[slot].runaway)
 		}
 	}
@@ -70,7 +70,7 @@ func (k *KB) suspects(changes []logic.Change) (blame int, suspects []*rule, text
 	order := slices.Sorted(maps.Keys(added))
 	blame = order[0]
 	for _, i := range slices.Backward(order) {
-		if _, stands := k.statements.slots[added[i].text]; !stands && graph.Endless(added[i].statement) {
+		if _, stands := k.statements.slots.Find(added[i].text); !stands && graph.Endless(added[i].statement) {
 			blame, suspects = i, append(suspects, added[i])
 		}
 	}

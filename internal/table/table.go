@@ -1,0 +1,26 @@
+// Package table has what tables of millions of records need beyond Go's slices and maps.
+package table
+
+// Make is make for a table that is read at random. Where it can, it asks for huge pages, which
+// spare most page faults and TLB misses; those otherwise cost as much as the work itself.
+func Make[T any](length int) []T {
+	t := make([]T, length)
+	adviseHugePages(t)
+	return t
+}
+
+// Grow makes room for so many more records. It at least doubles, where append adds a quarter.
+func Grow[T any](t []T, more int) []T {
+	if len(t)+more <= cap(t) {
+		return t
+	}
+	return append(Make[T](max(len(t)+more, 2*len(t), 8))[:0], t...)
+}
+
+// Reach extends a table with zero records until it has the index.
+func Reach[T any, Index ~uint32](t []T, i Index) []T {
+	if int(i) < len(t) {
+		return t
+	}
+	return Grow(t, int(i)+1-len(t))[:i+1]
+}

@@ -7,8 +7,10 @@ import (
 	"math/big"
 )
 
+// ErrTooLarge says that a result exists, but is past MaxIntegerBits.
+var ErrTooLarge = fmt.Errorf("an integer is larger than the limit of %d bits", MaxIntegerBits)
+
 var (
-	errTooLarge    = fmt.Errorf("an integer is larger than the limit of %d bits", MaxIntegerBits)
 	errZeroDivisor = errors.New("division by zero")
 	errUndefined   = errors.New("the result is undefined")
 	errOverflow    = errors.New("the result is too large for a float")
@@ -16,8 +18,8 @@ var (
 
 var constants = map[Atom]Float{"pi": math.Pi, "e": math.E, "epsilon": 0x1p-52}
 
-// evaluate returns the number that an expression stands for.
-func evaluate(t Term) (Term, error) {
+// Evaluate returns the number that an expression stands for.
+func Evaluate(t Term) (Term, error) {
 	switch x := t.(type) {
 	case Int, BigInt, Float:
 		return t, nil
@@ -27,7 +29,7 @@ func evaluate(t Term) (Term, error) {
 		}
 	case *Compound:
 		if f, ok := unaryFunctions[x.Functor]; ok && len(x.Args) == 1 {
-			operand, err := evaluate(x.Args[0])
+			operand, err := Evaluate(x.Args[0])
 			if err != nil {
 				return nil, err
 			}
@@ -38,16 +40,41 @@ func evaluate(t Term) (Term, error) {
 			if err != nil {
 				return nil, err
 			}
+			if result, ok := smallResult(x.Functor, left, right); ok {
+				return result, nil
+			}
 			return f(left, right)
 		}
-		return nil, fmt.Errorf("%s/%d is not an arithmetic function", brief(Atom(x.Functor)), len(x.Args))
+		return nil, fmt.Errorf("%s/%d is not an arithmetic function", Brief(Atom(x.Functor)), len(x.Args))
 	}
-	return nil, fmt.Errorf("%s is not a number", brief(t))
+	return nil, fmt.Errorf("%s is not a number", Brief(t))
+}
+
+// smallResult is a short cut past big integers for the commonest operations, where they cannot overflow.
+func smallResult(operation string, left, right Term) (Int, bool) {
+	x, ok := left.(Int)
+	y, alsoOK := right.(Int)
+	if !ok || !alsoOK || x != Int(int32(x)) || y != Int(int32(y)) {
+		return 0, false
+	}
+	switch natural := x >= 0 && y > 0; {
+	case operation == "+":
+		return x + y, true
+	case operation == "-":
+		return x - y, true
+	case operation == "*":
+		return x * y, true
+	case operation == "//" && natural:
+		return x / y, true
+	case operation == "mod" && natural:
+		return x % y, true
+	}
+	return 0, false
 }
 
 func evaluateBoth(a, b Term) (left, right Term, err error) {
-	if left, err = evaluate(a); err == nil {
-		right, err = evaluate(b)
+	if left, err = Evaluate(a); err == nil {
+		right, err = Evaluate(b)
 	}
 	return left, right, err
 }
@@ -86,7 +113,7 @@ func integerTerm(value *big.Int) Term {
 
 func integerResult(value *big.Int) (Term, error) {
 	if value.BitLen() > MaxIntegerBits {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	return integerTerm(value), nil
 }

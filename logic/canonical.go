@@ -10,8 +10,8 @@ import (
 // The reader's statements are canonical already; one that is built by hand needs this.
 func (s Statement) Canonical() Statement {
 	s.Body = canonicalGoals(s.Body)
-	if s.Probabilities != nil && s.Kind == OneOf {
-		s.Alternatives, s.Probabilities = sortWeighted(s.Alternatives, s.Probabilities)
+	if s.Kind == OneOf && s.weight(0) != nil {
+		return s.sortWeighted()
 	} else if s.Alternatives != nil {
 		s.Alternatives = canonicalAlternatives(s.Alternatives)
 	}
@@ -26,7 +26,7 @@ func canonicalGoals(goals []Term) []Term {
 }
 
 func isSimpleGoal(t Term) bool {
-	name, arity := indicator(t)
+	name, arity := Indicator(t)
 	return t != truth && (arity != 2 || name != "," && name != ";")
 }
 
@@ -69,16 +69,17 @@ func canonicalAlternatives(alternatives [][]Term) [][]Term {
 }
 
 // sortWeighted keeps repeats, which are a mistake here and have to be seen.
-func sortWeighted(members [][]Term, probabilities []float64) ([][]Term, []float64) {
-	keys := make([]string, len(members))
-	for i, member := range members {
-		keys[i] = member[0].String() + "\x00" + Float(probabilities[i]).String()
+func (s Statement) sortWeighted() Statement {
+	keys := make([]string, len(s.Alternatives))
+	for i, member := range s.Alternatives {
+		keys[i] = member[0].String() + "\x00" + s.weight(i).String()
 	}
-	sortedMembers, sortedProbabilities := make([][]Term, len(members)), make([]float64, len(members))
+	members, weights := make([][]Term, len(keys)), make([]Term, len(keys))
 	for i, entry := range sortByText(nil, keys, func(key string) string { return key }) {
-		sortedMembers[i], sortedProbabilities[i] = members[entry.index], probabilities[entry.index]
+		members[i], weights[i] = s.Alternatives[entry.index], s.weight(entry.index)
 	}
-	return sortedMembers, sortedProbabilities
+	s.Alternatives = members
+	return s.weighed(weights)
 }
 
 type textEntry struct {

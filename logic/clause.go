@@ -1,8 +1,8 @@
 package logic
 
 import (
+	"cmp"
 	"errors"
-	"math"
 	"slices"
 )
 
@@ -15,7 +15,7 @@ func (r *reader) clause(t Term) {
 		t = inner
 	}
 	head, body := r.rule(t)
-	switch name, arity := indicator(head); {
+	switch name, arity := Indicator(head); {
 	case name == "assume" && arity > 0, name == "::" && arity == 2:
 		r.assume(head, body)
 	case name == "choose" && arity > 0:
@@ -66,11 +66,11 @@ func (r *reader) checkGoals(goals []Term, depth int) (computed bool) {
 		r.reject(goals[0], `"," and ";" nest more deeply here than the limit of %d`, MaxBranchDepth)
 	}
 	for _, goal := range goals {
-		switch name, arity := indicator(goal); {
+		switch name, arity := Indicator(goal); {
 		case arity == 2 && (name == "," || name == ";"):
 			r.checkGoals(appendRun(nil, goal, name), depth+1)
 			computed = true
-		case isTest(name, arity):
+		case IsTest(name, arity):
 			computed = true
 		default:
 			r.checkLiteral(goal, asGoal)
@@ -86,7 +86,7 @@ func (r *reader) checkCost(written Term, goals []Term) {
 	if err == nil && !r.hasVariables {
 		_, err = s.Conjunctions()
 	}
-	if errors.Is(err, errTooLarge) || errors.Is(err, errTooManyBranches) {
+	if errors.Is(err, ErrTooLarge) || errors.Is(err, errTooManyBranches) {
 		r.reject(written, "%v", err)
 	}
 }
@@ -118,8 +118,8 @@ func (r *reader) assume(head Term, body []Term) {
 	r.checkDecimalCommas(members)
 	r.changes = slices.Grow(r.changes, len(members))
 	for _, member := range members {
-		node, probability := r.weighted(member)
-		r.add(Statement{Kind: Assume, Head: node, Body: body, Probabilities: probability})
+		node, weight := r.weighted(member)
+		r.add(Statement{Kind: Assume, Head: node, Body: body}.weighed(weight))
 	}
 }
 
@@ -144,36 +144,24 @@ func (r *reader) oneOf(head Term, body []Term) {
 	members := r.members(head)
 	r.checkDecimalCommas(members)
 	s := Statement{Kind: OneOf, Body: body}
+	var weights []Term
 	for i, member := range members {
-		node, probability := r.weighted(member)
-		s.Alternatives = append(s.Alternatives, []Term{node})
-		s.Probabilities = append(s.Probabilities, probability...)
-		if s.Probabilities != nil && len(s.Probabilities) != i+1 {
+		node, weight := r.weighted(member)
+		s.Alternatives, weights = append(s.Alternatives, []Term{node}), append(weights, weight...)
+		if weights != nil && len(weights) != i+1 {
 			r.reject(member, "give a probability to every member of a oneof, or to none")
 		}
 	}
-	if s.Probabilities != nil {
-		r.checkDistribution(head, s.Canonical())
+	if s = s.weighed(weights); s.Probabilities != nil {
+		if repeated, err := s.Canonical().CheckDistribution(); err != nil {
+			r.reject(cmp.Or(repeated, head), "%v", err)
+		}
 	}
 	r.add(s)
 }
 
-// checkDistribution takes a canonical oneof, so that rounding cannot depend on the order written.
-func (r *reader) checkDistribution(head Term, s Statement) {
-	sum := 0.0
-	for i, p := range s.Probabilities {
-		sum += p
-		if node := s.Alternatives[i][0]; i > 0 && compare(node, s.Alternatives[i-1][0]) == 0 {
-			r.reject(node, "%s is in this oneof twice", brief(node))
-		}
-	}
-	if math.Abs(sum-1) > sumTolerance {
-		r.reject(head, "the probabilities of a oneof must sum to 1, but these sum to %.9g", sum)
-	}
-}
-
 // weighted reads "P::A" or "A", and returns the assumption with its one probability or none.
-func (r *reader) weighted(member Term) (Term, []float64) {
+func (r *reader) weighted(member Term) (Term, []Term) {
 	c, ok := binary(member, "::")
 	if !ok {
 		r.checkLiteral(member, asAssumption)
@@ -181,16 +169,15 @@ func (r *reader) weighted(member Term) (Term, []float64) {
 	}
 	written, node := c.Args[0], c.Args[1]
 	if positive, ok := Negated(node); ok {
-		r.reject(node, "a negation cannot have a probability of its own; give one to %s", brief(positive))
+		r.reject(node, "a negation cannot have a probability of its own; give one to %s", Brief(positive))
 	}
 	r.checkNode(node, asAssumption)
-	value, err := evaluate(written)
+	if !Ground(written) {
+		return node, []Term{written}
+	}
+	p, err := Probability(written)
 	if err != nil {
-		r.reject(written, "cannot use %s as a probability: %v", brief(written), err)
+		r.reject(written, "%v", err)
 	}
-	p := floatValue(value)
-	if p < 0 || p > 1 {
-		r.reject(written, "a probability must be between 0 and 1, but this is %s", brief(value))
-	}
-	return node, []float64{math.Abs(p)} // never -0.0
+	return node, []Term{Float(p)}
 }

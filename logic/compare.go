@@ -11,7 +11,7 @@ func Match(pattern, ground Term) bool {
 	var bindings map[Variable]Term
 	return zip(pattern, ground, func(pattern, ground Term) int {
 		if v, ok := pattern.(Variable); ok {
-			if v == anonymous {
+			if v == Anonymous {
 				return 0
 			}
 			if pattern, ok = bindings[v]; !ok {
@@ -97,19 +97,24 @@ func compareNumbers(a, b Term) int {
 	if isFloat(a) || isFloat(b) {
 		return cmp.Compare(floatValue(a), floatValue(b))
 	}
+	if x, ok := a.(Int); ok {
+		if y, ok := b.(Int); ok {
+			return cmp.Compare(x, y)
+		}
+	}
 	return bigValue(a).Cmp(bigValue(b))
 }
 
-// isTest reports whether a goal is decided by its arguments alone, and so is not a node.
-func isTest(name string, arity int) bool {
+// IsTest reports whether a goal is decided by its arguments alone, and so is not a node.
+func IsTest(name string, arity int) bool {
 	if arity == 0 {
 		return name == "true" || name == "fail" || name == "false"
 	}
 	return arity == 2 && name != "=.." && infixOperator(name) == xfx(700)
 }
 
-// test decides a ground goal for which isTest holds.
-func test(goal Term) (bool, error) {
+// Test decides a ground goal for which IsTest holds.
+func Test(goal Term) (bool, error) {
 	c, ok := goal.(*Compound)
 	if !ok {
 		return goal == truth, nil
@@ -137,7 +142,7 @@ func test(goal Term) (bool, error) {
 func orderOperands(name string, left, right Term) (order int, err error) {
 	switch name {
 	case "is":
-		if right, err = evaluate(right); err != nil {
+		if right, err = Evaluate(right); err != nil {
 			return 0, err
 		}
 	case "<", ">", "=<", ">=", "=:=", `=\=`:

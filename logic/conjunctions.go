@@ -25,7 +25,13 @@ func (s Statement) Conjunctions() ([][]Term, error) {
 	return canonicalAlternatives(e.conjunction(s.Body)), e.err
 }
 
-func isNodeGoal(t Term) bool { return isSimpleGoal(t) && !isTest(indicator(t)) }
+// Branches multiplies out the ";" of a canonical body, and leaves its tests undecided.
+func (s Statement) Branches() [][]Term {
+	e := expander{keepTests: true}
+	return e.conjunction(s.Body)
+}
+
+func isNodeGoal(t Term) bool { return isSimpleGoal(t) && !IsTest(Indicator(t)) }
 
 // An expander multiplies out a body.
 type expander struct {
@@ -70,9 +76,9 @@ func (e *expander) goal(goal Term) [][]Term {
 		}
 		return ways
 	}
-	passed, err := test(goal)
-	if err != nil && (e.err == nil || errors.Is(err, errTooLarge) && !errors.Is(e.err, errTooLarge)) {
-		e.err = fmt.Errorf("cannot evaluate %s: %w", brief(goal), err)
+	passed, err := Test(goal)
+	if err != nil && (e.err == nil || errors.Is(err, ErrTooLarge) && !errors.Is(e.err, ErrTooLarge)) {
+		e.err = fmt.Errorf("cannot evaluate %s: %w", Brief(goal), err)
 	}
 	if !passed {
 		return nil

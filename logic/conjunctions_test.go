@@ -93,7 +93,7 @@ func TestArithmeticAgreesWithProlog(t *testing.T) {
 		return strings.HasPrefix(e, "log2(") || e == "/(-9223372036854775808,-1)"
 	})
 	for i, want := range askProlog(t, "X is T,writeq(X)", expressions) {
-		got, err := evaluate(mustReadTerm(t, expressions[i]))
+		got, err := Evaluate(mustReadTerm(t, expressions[i]))
 		if (err != nil) != (want == "error") || err == nil && !nearlyEqual(got, mustReadTerm(t, want)) {
 			t.Errorf("%s is %v, %v; swipl says %s", expressions[i], got, err, want)
 		}

@@ -149,7 +149,7 @@ func power(x, y Term) (Term, error) {
 	case x == Int(-1):
 		return Int(1 - 2*int64(bigValue(y).Bit(0))), nil
 	case float64(bigValue(x).BitLen()-1)*exponent > MaxIntegerBits:
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	return integerResult(new(big.Int).Exp(bigValue(x), bigValue(y), nil))
 }

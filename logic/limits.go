@@ -25,8 +25,8 @@ const maxEffort = 4 << 20
 // sumTolerance is how far from 1 the probabilities of a oneof may sum.
 const sumTolerance = 1e-6
 
-// exceedsDepth reports whether t nests more than limit deep, without itself going deeper.
-func exceedsDepth(t Term, limit int) bool {
+// ExceedsDepth reports whether t nests more than limit deep, without itself going deeper.
+func ExceedsDepth(t Term, limit int) bool {
 	for {
 		c, ok := t.(*Compound)
 		if !ok {
@@ -37,7 +37,7 @@ func exceedsDepth(t Term, limit int) bool {
 		}
 		last := len(c.Args) - 1
 		for _, arg := range c.Args[:last] {
-			if exceedsDepth(arg, limit-1) {
+			if ExceedsDepth(arg, limit-1) {
 				return true
 			}
 		}

@@ -24,7 +24,7 @@ func (l *lexer) number(start int) (Term, int) {
 	}
 	end := l.fractionEnd(whole)
 	if wordEnd, _ := wordEnd(l.text, end); wordEnd > end {
-		l.fail(start, "a name that starts with a digit needs quotes: %s", brief(Atom(l.text[start:wordEnd])))
+		l.fail(start, "a name that starts with a digit needs quotes: %s", Brief(Atom(l.text[start:wordEnd])))
 	}
 	digits := strings.ReplaceAll(l.text[start:end], "_", "")
 	if end == whole {
@@ -67,7 +67,7 @@ func (l *lexer) integer(start int, digits string, base int) Term {
 			return BigInt{value}
 		}
 	}
-	l.fail(start, "%v", errTooLarge)
+	l.fail(start, "%v", ErrTooLarge)
 	return nil
 }
 

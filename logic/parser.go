@@ -61,7 +61,7 @@ func (p *parser) whole() Term {
 	if p.stored {
 		limit *= 2
 	}
-	if p.previousEnd-p.start > limit && exceedsDepth(t, limit) {
+	if p.previousEnd-p.start > limit && ExceedsDepth(t, limit) {
 		p.failDepth()
 	}
 	return t

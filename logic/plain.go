@@ -58,7 +58,7 @@ func (p *plainReader) node() (plainNode, bool) {
 	start := p.offset
 	t := p.term(plainDepth)
 	text := p.text[start:p.offset]
-	return plainNode{t, text}, t != nil && !isTest(text, 0)
+	return plainNode{t, text}, t != nil && !IsTest(text, 0)
 }
 
 // term returns nil to decline.

@@ -191,8 +191,8 @@ func appendInfix(b []byte, c *Compound, op operator) []byte {
 	}
 }
 
-// brief returns t's text, cut short enough for a message.
-func brief(t Term) string {
+// Brief returns t's text, cut short enough for a message.
+func Brief(t Term) string {
 	const most = 60
 	text, count := t.String(), 0
 	for offset := range text {

@@ -16,12 +16,12 @@ func (r *reader) standardize(s Statement) Statement {
 	counts := n.anonymizeSingletons()
 	n.index = make(map[Variable]int, len(counts))
 	enroll := func(v Variable) bool {
-		if _, known := n.index[v]; !known && v != anonymous {
+		if _, known := n.index[v]; !known && v != Anonymous {
 			n.index[v] = len(n.index)
 		}
 		return true
 	}
-	everyVariable(n.statement.Head, enroll)
+	EveryVariable(n.statement.Head, enroll)
 	inHead := len(n.index)
 	for _, v := range slices.Sorted(maps.Keys(counts)) {
 		enroll(v)
@@ -69,14 +69,15 @@ func (n *namer) anonymizeSingletons() map[Variable]int {
 			if counts[v] > 1 {
 				return v
 			}
-			return anonymous
+			return Anonymous
 		}).statement
 	}
 }
 
 func (n *namer) rename(name func(Variable) Variable) naming {
 	s := n.statement
-	s.Head, s.Body, s.Alternatives = substitute(s.Head, name), substituteAll(s.Body, name), slices.Clone(s.Alternatives)
+	s.Head, s.Body, s.Alternatives = Substitute(s.Head, name), substituteAll(s.Body, name), slices.Clone(s.Alternatives)
+	s.Weights = substituteAll(s.Weights, name)
 	for i, alternative := range s.Alternatives {
 		s.Alternatives[i] = substituteAll(alternative, name)
 	}
@@ -89,7 +90,7 @@ func (n *namer) rename(name func(Variable) Variable) naming {
 // named names each variable by its rank, except the one at index marked, which stands out.
 func (n *namer) named(p partition, marked int) naming {
 	return n.rename(func(v Variable) Variable {
-		if v == anonymous {
+		if v == Anonymous {
 			return v
 		}
 		i := n.index[v]
@@ -190,16 +191,16 @@ func (p partition) prefer(v int) partition {
 	return finer
 }
 
-func substituteAll(terms []Term, name func(Variable) Variable) []Term {
+func substituteAll[T Term](terms []Term, name func(Variable) T) []Term {
 	result := slices.Clone(terms)
 	for i, t := range terms {
-		result[i] = substitute(t, name)
+		result[i] = Substitute(t, name)
 	}
 	return result
 }
 
-// substitute returns a copy of t with its variables renamed.
-func substitute(t Term, name func(Variable) Variable) Term {
+// Substitute returns a copy of t with each occurrence of a variable replaced.
+func Substitute[T Term](t Term, name func(Variable) T) Term {
 	for slot := &t; ; {
 		switch x := (*slot).(type) {
 		case Variable:

@@ -33,14 +33,14 @@ func (r *reader) checkNode(t Term, as role) {
 // objection says why t cannot be a node, or is empty if it can.
 func objection(t Term, as role) string {
 	if v, ok := t.(Variable); ok {
-		return fmt.Sprintf("the variable %s cannot be %s; if it is a name, write it in quotes: '%[1]s'", brief(v), as)
+		return fmt.Sprintf("the variable %s cannot be %s; if it is a name, write it in quotes: '%[1]s'", Brief(v), as)
 	}
-	name, arity := indicator(t)
+	name, arity := Indicator(t)
 	if t == Fail && as == asHead {
 		return `write a contradiction as "false :- ..."`
 	}
-	if isTest(name, arity) {
-		return fmt.Sprintf("%s is built in, so it cannot be %s", brief(t), as)
+	if IsTest(name, arity) {
+		return fmt.Sprintf("%s is built in, so it cannot be %s", Brief(t), as)
 	}
 	switch name {
 	case "assume", "choose", "oneof", "retract":
@@ -147,16 +147,16 @@ func (r *reader) checkDecimalCommas(members []Term) {
 // checkPremise warns of a premise that was probably meant as something else.
 func (r *reader) checkPremise(head Term) {
 	if looksLikeQuery(head) {
-		r.warn(r.start, `%s is stated as a premise; to ask it, put "?-" before it`, brief(head))
+		r.warn(r.start, `%s is stated as a premise; to ask it, put "?-" before it`, Brief(head))
 	} else if c, ok := binary(head, ":"); ok {
 		if _, split := unary(c.Args[1], "-"); split {
-			r.warn(r.start, `%s is stated as a premise; for a justification, write ":-" without a space`, brief(head))
+			r.warn(r.start, `%s is stated as a premise; for a justification, write ":-" without a space`, Brief(head))
 		}
 	}
 }
 
 func looksLikeQuery(t Term) bool {
-	switch name, arity := indicator(t); name {
+	switch name, arity := Indicator(t); name {
 	case "nogoods", "interpretations", "implicates":
 		return arity == 0
 	case "diagnoses":

@@ -18,6 +18,7 @@ type Statement struct {
 	Body          []Term    // goals, in canonical order with no repeats; empty for a premise
 	Alternatives  [][]Term  // conjunctions, in canonical order; for OneOf, of one member each
 	Probabilities []float64 // nil, or one for Assume, or one for each alternative of a OneOf
+	Weights       []Term    // in place of Probabilities if any of them has variables; the others are Floats
 }
 
 // String returns the statement's text, without a full stop. Two canonical statements are the same
@@ -30,7 +31,7 @@ func (s Statement) appendText(b []byte) []byte {
 		b = s.appendAlternatives(append(b, "choose "...))
 	case s.Kind == OneOf:
 		b = s.appendAlternatives(append(b, "oneof "...))
-	case s.Kind == Assume && s.Probabilities == nil:
+	case s.Kind == Assume && s.weight(0) == nil:
 		b = appendNode(append(b, "assume "...), s.Head)
 	default:
 		b = appendNode(s.appendProbability(b, 0), s.Head)
@@ -52,10 +53,10 @@ func (s Statement) appendAlternatives(b []byte) []byte {
 }
 
 func (s Statement) appendProbability(b []byte, i int) []byte {
-	if s.Probabilities == nil {
-		return b
+	if weight := s.weight(i); weight != nil {
+		return append(appendNode(b, weight), "::"...)
 	}
-	return append(append(b, Float(s.Probabilities[i]).String()...), "::"...)
+	return b
 }
 
 func appendAlternative(b []byte, nodes []Term) []byte {
@@ -97,7 +98,7 @@ func (s Statement) everyHeadTerm(test func(Term) bool) bool {
 			return false
 		}
 	}
-	return s.Head == nil || test(s.Head)
+	return (s.Head == nil || test(s.Head)) && every(s.Weights, test)
 }
 
 func every(terms []Term, test func(Term) bool) bool {

@@ -45,11 +45,11 @@ func (l *lexer) found() string {
 	case fullStop:
 		return "a full stop"
 	case valueToken:
-		return brief(l.token.value)
+		return Brief(l.token.value)
 	case punctuation:
 		return strconv.Quote(l.token.text)
 	}
-	return `"` + brief(Atom(l.token.text)) + `"`
+	return `"` + Brief(Atom(l.token.text)) + `"`
 }
 
 func (p *parser) failMissingTerm() {

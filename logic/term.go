@@ -51,10 +51,12 @@ const False = Atom("false")
 // Fail is the goal that never holds.
 const Fail = Atom("fail")
 
+// Anonymous is the variable that is a new one wherever it occurs.
+const Anonymous = Variable("_")
+
 const (
 	truth     = Atom("true")
 	emptyList = Atom("[]")
-	anonymous = Variable("_")
 	cons      = "[|]"
 	auxiliary = "$aux"
 )
@@ -89,11 +91,11 @@ func List(t Term) ([]Term, bool) {
 
 // Ground reports whether t has no variables.
 func Ground(t Term) bool {
-	return everyVariable(t, func(Variable) bool { return false })
+	return EveryVariable(t, func(Variable) bool { return false })
 }
 
-// everyVariable reports whether each occurrence of a variable in t, from left to right, passes test.
-func everyVariable(t Term, test func(Variable) bool) bool {
+// EveryVariable reports whether each occurrence of a variable in t, from left to right, passes test.
+func EveryVariable(t Term, test func(Variable) bool) bool {
 	for {
 		switch x := t.(type) {
 		case Variable:
@@ -101,7 +103,7 @@ func everyVariable(t Term, test func(Variable) bool) bool {
 		case *Compound:
 			last := len(x.Args) - 1
 			for _, arg := range x.Args[:last] {
-				if !everyVariable(arg, test) {
+				if !EveryVariable(arg, test) {
 					return false
 				}
 			}
@@ -134,8 +136,8 @@ func binary(t Term, functor string) (*Compound, bool) {
 	return c, ok && len(c.Args) == 2 && c.Functor == functor
 }
 
-// indicator returns the name and arity of an atom or compound, and no name for any other term.
-func indicator(t Term) (name string, arity int) {
+// Indicator returns the name and arity of an atom or compound, and no name for any other term.
+func Indicator(t Term) (name string, arity int) {
 	switch x := t.(type) {
 	case Atom:
 		return string(x), 0

@@ -19,8 +19,7 @@ func (r *reader) spend(effort int) {
 // checkBindings refuses a statement that has ground instances which no nodes determine. The order
 // of goals does not matter, but each way through the body's ";" must bind what it uses.
 func (r *reader) checkBindings(s Statement) {
-	e := expander{keepTests: true}
-	for _, goals := range e.conjunction(s.Body) {
+	for _, goals := range s.Branches() {
 		b := bindings{r, map[Variable]bool{}}
 		waiting := slices.DeleteFunc(goals, b.solve)
 		for before := -1; len(waiting) != before; {
@@ -49,11 +48,11 @@ func inputOf(goal Term) Term {
 func (r *reader) rejectUnbound(v Variable, s Statement) {
 	switch {
 	case len(s.Body) > 0:
-		r.reject(v, `the variable %s is unbound: it must occur in a goal that is a node and not negated, or get its value from "is" or "="`, brief(v))
+		r.reject(v, `the variable %s is unbound: it must occur in a goal that is a node and not negated, or get its value from "is" or "="`, Brief(v))
 	case s.Kind == Justify && looksLikeQuery(s.Head):
-		r.reject(v, `the variable %s is unbound; if this is a query, put "?-" before it`, brief(v))
+		r.reject(v, `the variable %s is unbound; if this is a query, put "?-" before it`, Brief(v))
 	}
-	r.reject(v, "the variable %s is unbound, as there is no body to give it values; if it is a name, write it in quotes: '%[1]s'", brief(v))
+	r.reject(v, "the variable %s is unbound, as there is no body to give it values; if it is a name, write it in quotes: '%[1]s'", Brief(v))
 }
 
 // bindings are the variables that have values so far.
@@ -73,30 +72,30 @@ func (b bindings) solve(goal Term) bool {
 		if !ready(c.Args[0]) && !ready(c.Args[1]) {
 			return false
 		}
-	} else if (negated || isTest(indicator(goal))) && !ready(inputOf(goal)) {
+	} else if (negated || IsTest(Indicator(goal))) && !ready(inputOf(goal)) {
 		return false
 	}
-	return everyVariable(goal, func(v Variable) bool {
-		b.bound[v] = v != anonymous
+	return EveryVariable(goal, func(v Variable) bool {
+		b.bound[v] = v != Anonymous
 		return true
 	})
 }
 
 func (b bindings) unbound(t Term) (first Variable, found bool) {
-	b.reader.spend(size(t))
-	found = !everyVariable(t, func(v Variable) bool {
+	b.reader.spend(Size(t))
+	found = !EveryVariable(t, func(v Variable) bool {
 		first = v
 		return b.bound[v]
 	})
 	return first, found
 }
 
-// size returns the number of subterms of t, itself included.
-func size(t Term) int {
+// Size returns the number of subterms of t, itself included.
+func Size(t Term) int {
 	n := 1
 	for c, ok := t.(*Compound); ok; c, ok = c.Args[len(c.Args)-1].(*Compound) {
 		for _, arg := range c.Args[:len(c.Args)-1] {
-			n += size(arg)
+			n += Size(arg)
 		}
 		n++
 	}
@@ -109,15 +108,15 @@ func (r *reader) warnOfSingletons(clause Term) {
 	for _, place := range r.places {
 		if v, ok := place.term.(Variable); ok && counts[v] == 1 && !strings.HasPrefix(string(v), "_") {
 			delete(counts, v)
-			r.warn(place.offset, "the variable %s occurs only once; write _ if any value will do, or '%[1]s' if it is a name", brief(v))
+			r.warn(place.offset, "the variable %s occurs only once; write _ if any value will do, or '%[1]s' if it is a name", Brief(v))
 		}
 	}
 }
 
 // countVariables adds the occurrences of each named variable in t.
 func countVariables(counts map[Variable]int, t Term) {
-	everyVariable(t, func(v Variable) bool {
-		if v != anonymous {
+	EveryVariable(t, func(v Variable) bool {
+		if v != Anonymous {
 			counts[v]++
 		}
 		return true

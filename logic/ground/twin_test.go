@@ -287,7 +287,7 @@ func (h *history) check() {
 
 func TestHistoriesAgreeWithTheTwin(t *testing.T) {
 	total := 0
-	for seed := range uint64(200) {
+	for seed := range uint64(600) {
 		h := history{T: t, random: rand.New(rand.NewPCG(seed, 1)), engine: New(), clock: started,
 			rules: map[uint32]logic.Statement{}, emitted: map[string]int{}}
 		for i := range 300 {

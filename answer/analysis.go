@@ -23,6 +23,7 @@ type Outcome struct {
 // Importance is how much one assumption matters to an event.
 type Importance struct {
 	Probability   float64 // of the assumption, given the conditions
+	Posterior     float64 // and given the event too
 	Birnbaum      float64 // P(event | assumption) - P(event | not assumption)
 	FussellVesely float64 // 1 - P(event | not assumption) / P(event)
 }
@@ -59,10 +60,10 @@ func (p *printer) measurements(rows []Row) {
 func (p *printer) importances(rows []Row) {
 	var text strings.Builder // which cannot fail
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "Fussell-Vesely\tBirnbaum\tProbability\tAssumption")
+	_, _ = fmt.Fprintln(table, "Fussell-Vesely\tBirnbaum\tProbability\tPosterior\tAssumption")
 	for _, row := range rows {
 		i := row.Importance
-		_, _ = fmt.Fprintf(table, "%.6g\t%.6g\t%.6g\t%s\n", i.FussellVesely, i.Birnbaum, i.Probability, row.Node)
+		_, _ = fmt.Fprintf(table, "%.6g\t%.6g\t%.6g\t%.6g\t%s\n", i.FussellVesely, i.Birnbaum, i.Probability, i.Posterior, row.Node)
 	}
 	_ = table.Flush()
 	p.print(text.String())

@@ -21,10 +21,9 @@ type Result struct {
 
 // An Answer is the outcome of one query.
 type Answer struct {
-	Query   string // as the printer writes it: "label(flow)"
-	Kind    string // the query's name, inside any up_to, likeliest or page: "label"
-	Rows    []Row
-	Skipped int // rows, by a page of an answer that has no sets
+	Query string // as the printer writes it: "label(flow)"
+	Kind  string // the query's name, inside any up_to, likeliest or page: "label"
+	Rows  []Row
 }
 
 // A Row is one line of an answer. The query decides which fields are set.
@@ -38,6 +37,7 @@ type Row struct {
 	Probabilities []float64 // of the sets listed, if they come likeliest first; otherwise nil
 	UpTo          *int      // if set, sets with more members are neither counted nor listed
 	Offset        int       // how many sets, or in an answer without sets how many rows, were skipped
+	Total         int       // in a page of rows, how many the whole answer has
 
 	Truth       string // "true", "false" or "inconsistent"
 	Probability *float64

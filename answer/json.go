@@ -50,8 +50,11 @@ func (p *jsonPrinter) row(row Row) {
 	if row.UpTo != nil {
 		p.member("up_to", row.UpTo)
 	}
-	if row.Offset > 0 {
+	if row.Offset > 0 || row.Total > 0 {
 		p.member("offset", row.Offset)
+	}
+	if row.Total > 0 {
+		p.member("total", row.Total)
 	}
 	if row.Count != nil {
 		p.member("count", row.Count.String())
@@ -83,6 +86,7 @@ func (p *jsonPrinter) analysis(row Row) {
 	}
 	if i := row.Importance; i != nil {
 		p.member("probability", i.Probability)
+		p.member("posterior", i.Posterior)
 		p.member("birnbaum", i.Birnbaum)
 		p.member("fussell_vesely", i.FussellVesely)
 	}

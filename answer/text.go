@@ -74,12 +74,13 @@ const seeMore = " (to see them, use --limit N or --limit all)\n"
 func (p *printer) answer(a Answer) {
 	p.print("?- ", a.Query, ".\n")
 	words := wordings[a.Kind]
-	if a.Skipped > 0 {
-		p.printf("After the first %s:\n", english.Plural(a.Skipped, "row", ""))
+	if len(a.Rows) > 0 && a.Rows[0].Total > 0 {
+		first := a.Rows[0]
+		p.printf("Rows %d to %d of %d:\n", first.Offset+1, first.Offset+len(a.Rows), first.Total)
 	}
 	switch {
-	case len(a.Rows) == 0 && a.Skipped > 0:
-		p.print("No more rows.\n")
+	case len(a.Rows) == 0 && (strings.HasPrefix(a.Query, "page(") || strings.Contains(a.Query, "up_to(")):
+		p.print("No rows within those limits.\n")
 	case len(a.Rows) == 0 && words.none != "" && words.emptySet == "":
 		p.print(words.none, "\n")
 	case len(a.Rows) == 0:
@@ -98,7 +99,9 @@ func (p *printer) answer(a Answer) {
 }
 
 func (p *printer) nodes(rows []Row, words wording) {
-	p.print(words.counted(big.NewInt(int64(len(rows)))), ":\n")
+	if rows[0].Total == 0 {
+		p.print(words.counted(big.NewInt(int64(len(rows)))), ":\n")
+	}
 	for _, row := range rows {
 		p.print("  ", row.Node, "\n")
 	}

@@ -1,6 +1,10 @@
 package atms
 
-import "github.com/tmsdb/tmsdb/labels"
+import (
+	"slices"
+
+	"github.com/tmsdb/tmsdb/labels"
+)
 
 // Label asks for the minimal consistent environments in which a node holds.
 func (t *TMS) Label(name string) Query[Sets] {
@@ -9,7 +13,10 @@ func (t *TMS) Label(name string) Query[Sets] {
 }
 
 // Labels asks for the label of each of several nodes.
-func (t *TMS) Labels(names []string) Query[[]Sets] {
+func (t *TMS) Labels(names []string) Query[[]Sets] { return t.LabelsUpTo(Unbounded, names) }
+
+// LabelsUpTo asks for the sets of at most k members in each label. The larger ones are not built.
+func (t *TMS) LabelsUpTo(k int, names []string) Query[[]Sets] {
 	t.catchUp(names)
 	ready := make([]Sets, len(names))
 	var hard []nodeID
@@ -25,10 +32,11 @@ func (t *TMS) Labels(names []string) Query[[]Sets] {
 		s = t.slice(hard)
 	}
 	return query(func(b *labels.Budget) []Sets {
-		answers := append([]Sets(nil), ready...)
+		answers := mapped(ready, func(label Sets) Sets { return label.upTo(k, b) })
 		if len(hard) > 0 {
-			// If the empty environment is inconsistent, the labels stay empty.
-			s.eachProblem(s.roots, nil, forLabel, b, func(i int, p problem) { answers[places[i]] = t.memo.label(p, b) })
+			for i, label := range t.memo.labelsIn(s.network, s.roots, k, b) {
+				answers[places[i]] = label
+			}
 		}
 		return answers
 	})
@@ -57,13 +65,26 @@ func (t *TMS) keptLabel(n nodeID, answer *Sets) bool {
 	return true
 }
 
-func (m *memo) label(p problem, b *labels.Budget) Sets {
-	return m.solve(p, p.fingerprint("label"), b, func(r route) labels.Family {
-		label := r.label()
+// labelsIn solves for labels, which are all empty if the empty environment is inconsistent.
+func (m *memo) labelsIn(g *network, goals []nodeID, k int, b *labels.Budget) []Sets {
+	answers := slices.Repeat([]Sets{noSets}, len(goals))
+	g.eachProblem(goals, forLabel, b, func(places []int, p problem) {
+		s := m.labels(p, k, b)
+		for i, place := range places {
+			answers[place] = s.sets(p, i).upTo(k, b)
+		}
+	})
+	return answers
+}
+
+func (m *memo) labels(p problem, k int, b *labels.Budget) solution {
+	return m.solve(p, p.fingerprint(upTo(k, "label")), b, then(forSetsUpTo(k), func(r route) solution {
+		s := r.base().solution(mapped(p.goals, r.label)...)
 		// The probability is often asked next, and this is most of its work.
 		if f, ok := r.(*byFunctions); ok && f.possible() == labels.True {
-			m.rememberOdds(p, nil, f.odds(nil), f.budget.Spent())
+			w := wager{problem: p, events: len(p.goals)}
+			m.rememberOdds(w, f.odds(w), f.budget.Spent())
 		}
-		return label
-	}).sets(p)
+		return s
+	}))
 }

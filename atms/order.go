@@ -27,6 +27,10 @@ func sharedFirst(p *plan) []nodeID {
 // depthFirst walks up from the goals and then the contradictions.
 func (p *plan) depthFirst(first func(m, n nodeID) int) []nodeID {
 	roots := append(slices.Clone(p.goals), p.where(isContradiction)...)
+	if len(p.goals) > 1 { // a large cone lays out the small ones within it
+		lighter := p.byWeight()
+		slices.SortStableFunc(roots[:len(p.goals)], func(m, n nodeID) int { return lighter(n, m) })
+	}
 	slices.SortStableFunc(roots[len(p.goals):], first)
 	var met nodeSet
 	slices.Reverse(roots)

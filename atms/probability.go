@@ -2,9 +2,9 @@ package atms
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/tmsdb/tmsdb/labels"
 	"github.com/tmsdb/tmsdb/page"
@@ -31,196 +31,168 @@ func (t *TMS) Probability(event Event, given ...Event) Query[float64] {
 	return query(func(b *labels.Budget) float64 { return all.answer(b)[0] })
 }
 
-// Probabilities asks how likely each of several events is, given others.
+// Probabilities asks how likely each of several events is, given others. Events that share work are
+// computed together.
 func (t *TMS) Probabilities(events, given []Event) Query[[]float64] {
-	all := slices.Concat(given, events)
-	names := make([]string, len(all))
-	for i, e := range all {
-		names[i] = e.Node
-	}
+	return query(t.chance(events, given).values)
+}
+
+// A chance is a copy of all that bears on some events and their conditions.
+type chance struct {
+	*network
+	memo          *memo
+	events, given []event
+}
+
+type event struct {
+	node nodeID
+	not  bool
+}
+
+func (t *TMS) chance(events, given []Event) *chance {
+	all := slices.Concat(events, given)
 	t.catchUp(nil) // fresh nogoods keep the slice small
-	s := t.slice(t.known(names))
-	goals, never := make([]nodeID, len(all)), nodeID(len(s.nodes))
-	s.nodes = append(s.nodes, node{role: datum})
-	for i, name := range names {
-		if goals[i] = never; t.About(name).Known {
-			goals[i], s.roots = s.roots[0], s.roots[1:]
+	s := t.slice(t.known(mapped(all, func(e Event) string { return e.Node })))
+	never := s.newNode()
+	copies := mapped(all, func(e Event) event {
+		n := never
+		if _, known := t.Lookup(e.Node); known {
+			n, s.roots = s.roots[0], s.roots[1:]
 		}
-	}
-	return query(func(b *labels.Budget) []float64 {
-		justified := map[string]bool{}
-		for _, n := range s.where(func(n *node) bool { return n.assumed && len(n.supports) > 0 }) {
-			justified[s.nodes[n].name] = true
-		}
-		values := make([]float64, len(events))
-		conditions, goals := goals[:len(given)], goals[len(given):]
-		consistent := s.eachProblem(goals, conditions, forConnected, b, func(i int, p problem) {
-			var negated []nodeID // indexes of p.goals
-			for j, e := range append([]Event{all[len(given)+i]}, all[:len(given)]...) {
-				if e.Not {
-					negated = append(negated, nodeID(j))
-				}
-			}
-			exact, err := t.memo.probability(p, negated, justified, b)
-			if err != nil {
-				b.Stop(err)
-			}
-			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(exact, 'g', significantDigits, 64), 64)
-		})
-		if !consistent {
-			b.Stop(errNoWorld)
-		}
-		return values
+		return event{n, e.Not}
 	})
+	return &chance{s.network, t.memo, slices.Clip(copies[:len(events)]), copies[len(events):]}
+}
+
+func (c *chance) values(b *labels.Budget) []float64 {
+	values := make([]float64, len(c.events))
+	c.each(b, func(places []int, w weighed) {
+		for i, place := range places {
+			values[place] = rounded(min(1, w.masses[i+1].Over(w.masses[0])), significantDigits)
+		}
+	})
+	return values
+}
+
+func rounded(x float64, digits int) float64 {
+	if x == 0 {
+		return 0 // and not -0
+	}
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	return x
+}
+
+// each weighs the independent groups of events, whose indexes are places. A group of conditions
+// alone has none, and matters only if it fails.
+func (c *chance) each(b *labels.Budget, use func(places []int, w weighed)) {
+	all, justified := slices.Concat(c.events, c.given), c.justified()
+	goals := mapped(all, func(e event) nodeID { return e.node })
+	consistent := c.eachProblem(goals, forConnected, b, func(places []int, p problem) {
+		w := wager{problem: p}
+		w.events, _ = slices.BinarySearch(places, len(c.events))
+		for i, e := range pick(all, places) {
+			if e.not {
+				w.negated = append(w.negated, nodeID(i))
+			}
+		}
+		use(places[:w.events], c.memo.weigh(w, justified, b))
+	})
+	if !consistent {
+		b.Stop(errNoWorld)
+	}
 }
 
 var errNoWorld = fmt.Errorf("%w: no world is left once the contradictions, disjunctions and conditions are applied", ErrNoProbability)
 
-func (m *memo) probability(p problem, negated []nodeID, justified map[string]bool, b *labels.Budget) (float64, error) {
+// A wager is a problem whose first so many goals are events, and whose others are their conditions.
+type wager struct {
+	problem
+	events  int
+	negated []nodeID // indexes of goals
+}
+
+func (w wager) key() fingerprint { return w.fingerprint("odds", []nodeID{nodeID(w.events)}, w.negated) }
+
+// weighed is a wager's odds, with their weights.
+type weighed struct {
+	problem
+	odds
+	relevant func(nodeID) bool
+	weights  weights
+	masses   []labels.Mass // of the formulas; the first is not zero
+}
+
+func (m *memo) weigh(w wager, justified map[string]bool, b *labels.Budget) weighed {
+	odds := sync.OnceValue(func() odds { return m.odds(w, b) })
+	try := func(relevant func(nodeID) bool) (weighed, error) {
+		weights, err := w.weigh(relevant, justified)
+		if err != nil {
+			return weighed{}, err
+		}
+		masses := odds().formulas.Masses(weights.over(odds().order))
+		if masses[0].IsZero() {
+			return weighed{}, errNoWorld
+		}
+		return weighed{w.problem, odds(), relevant, weights, masses}, nil
+	}
 	// The problem has all that is connected through rules, which is cheap to find. Labels can
 	// connect less, which matters only if something is amiss.
-	weights, err := p.weigh(func(nodeID) bool { return true }, justified)
-	if err == nil {
-		if value, ok := m.odds(p, negated, b).under(weights); ok {
-			return value, nil
-		}
+	result, err := try(func(nodeID) bool { return true })
+	if err != nil {
+		result, err = try(m.relevant(w.problem, b))
 	}
-	if weights, err = p.weigh(m.relevant(p, b), justified); err != nil {
-		return 0, err
+	if err != nil {
+		b.Stop(err)
 	}
-	if value, ok := m.odds(p, negated, b).under(weights); ok {
-		return value, nil
-	}
-	return 0, errNoWorld
+	return result
 }
 
 // relevant tells which assumptions are connected to the goals through labels, nogoods and disjunctions.
 func (m *memo) relevant(p problem, b *labels.Budget) func(nodeID) bool {
 	parts := newPartition(len(p.nodes))
 	parts.joinDisjunctions(p.network)
-	constraints := problem{network: p.network}
-	nogoods := m.solve(constraints, constraints.fingerprint("nogoods"), b, func(r route) labels.Family { return r.nogoods(true) })
-	nogoods.diagram.Links(func(v, w labels.Var) { parts.join(nogoods.order[v], nogoods.order[w]) })
-	var inLabels []nodeID
-	for _, goal := range p.goals {
-		one := problem{p.network, []nodeID{goal}}
-		label := m.solve(one, one.fingerprint("label"), b, route.label)
-		for _, v := range label.diagram.Support() {
-			inLabels = append(inLabels, label.order[v])
+	nogoods := m.family(problem{network: p.network}, "nogoods", Unbounded, b, closedNogoods)
+	nogoods.diagrams[0].Links(func(v, w labels.Var) { parts.join(nogoods.order[v], nogoods.order[w]) })
+	var inLabels nodeSet
+	all := m.labels(p, Unbounded, b)
+	for _, label := range all.diagrams {
+		for _, v := range label.Support() {
+			inLabels.add(all.order[v])
 		}
 	}
-	return parts.around(inLabels)
+	return parts.around(inLabels.members)
 }
 
-type weight struct{ ifFalse, ifTrue float64 }
-
-// weigh gives each assumption that is no negation its weights. One that is not relevant cancels
-// out, and gets any weights that leave it possible.
-func (p problem) weigh(relevant func(nodeID) bool, justified map[string]bool) ([]weight, error) {
-	positive, drawn := ids[nodeID](len(p.nodes)), make([]bool, len(p.nodes))
-	for _, d := range p.disjunctions {
-		if d.kind == complement {
-			positive[d.alternatives[1][0]] = d.alternatives[0][0]
-		}
-		for n := range d.members() {
-			drawn[n] = drawn[n] || d.kind != atLeastOne
-		}
-	}
-	assumptions := p.where(isAssumption)
-	slices.SortFunc(assumptions, p.byName)
-	weights := make([]weight, len(p.nodes))
-	for _, id := range assumptions {
-		switch n := &p.nodes[id]; {
-		case !relevant(id):
-			weights[id] = weight{0.5, 0.5}
-		case drawn[id] && justified[n.name]:
-			return nil, fmt.Errorf("%w: %s is justified, and also under not or oneof", ErrNoProbability, n.name)
-		case n.disputed:
-			return nil, fmt.Errorf("%w: the assumption %s has two probabilities", ErrNoProbability, n.name)
-		case positive[id] == id && !n.weighed:
-			return nil, fmt.Errorf("%w: the assumption %s has no probability", ErrNoProbability, n.name)
-		default:
-			weights[id] = weight{1 - n.probability, n.probability}
-		}
-	}
-	return weights, p.weighDraws(weights, positive, relevant)
-}
-
-// weighDraws makes each OneOf one draw: a world weighs the probability of the member drawn, and
-// nothing for the others. The exclusion has every path to true test them all, as Mass requires.
-func (p problem) weighDraws(weights []weight, positive []nodeID, relevant func(nodeID) bool) error {
-	const tolerance = 2e-6 // thirds are often written to six digits
-	own, inDraw := slices.Clone(weights), make([]bool, len(weights))
-	for _, d := range p.disjunctions {
-		members := slices.Collect(d.members())
-		selfEvident := len(members) == 2 && positive[members[0]] == positive[members[1]]
-		if d.kind != exactlyOne || selfEvident || !relevant(members[0]) {
-			continue
-		}
-		total := 0.0
-		for _, n := range members {
-			a := positive[n]
-			if !inDraw[a] {
-				inDraw[a], weights[a] = true, weight{1, 1}
-			}
-			if a == n {
-				weights[a].ifTrue, total = weights[a].ifTrue*own[a].ifTrue, total+own[a].ifTrue
-			} else {
-				weights[a].ifFalse, total = weights[a].ifFalse*own[a].ifFalse, total+own[a].ifFalse
-			}
-		}
-		if math.Abs(total-1) > tolerance {
-			return fmt.Errorf("%w: the probabilities of the oneof that has %s sum to %.10g, not 1",
-				ErrNoProbability, p.nodes[members[0]].name, total)
-		}
-	}
-	return nil
-}
-
-// odds is a probability waiting for its weights.
+// odds are probabilities waiting for their weights.
 type odds struct {
-	favourable, possible labels.Formula
-	order                []nodeID // by variable
+	formulas labels.Formulas // the worlds that meet the conditions, then those of them with each event
+	order    []nodeID        // by variable
 }
 
-// odds returns the worlds where all the goals are as asked, among those where all but the first are.
-func (r *byFunctions) odds(negated []nodeID) odds {
-	events := make([]labels.Function, len(r.goals))
-	for i, n := range r.goals {
-		events[i] = r.values[n]
+func (r *byFunctions) odds(w wager) odds {
+	goals := mapped(r.goals, func(n nodeID) labels.Function { return r.values[n] })
+	for _, i := range w.negated {
+		goals[i] = goals[i].Not()
 	}
-	for _, i := range negated {
-		events[i] = events[i].Not()
+	worlds := []labels.Function{allOf(r.functions, append(goals[w.events:], r.possible()))}
+	for _, event := range goals[:w.events] {
+		worlds = append(worlds, r.functions.And(event, worlds[0]))
 	}
-	event := events[0]
-	events[0] = r.possible()
-	possible := allOf(r.functions, events)
-	return odds{r.functions.Export(r.functions.And(event, possible)), r.functions.Export(possible), r.order}
+	return odds{r.functions.Export(worlds...), r.order}
 }
 
-func (m *memo) odds(p problem, negated []nodeID, b *labels.Budget) odds {
-	if r, ok := m.recall(p.fingerprint("odds", negated)); ok {
-		return odds{labels.ReadFormula(r), labels.ReadFormula(r), page.List[nodeID](r)}
+func (m *memo) odds(w wager, b *labels.Budget) odds {
+	if r, ok := m.recall(w.key()); ok {
+		return odds{labels.ReadFormulas(r), page.List[nodeID](r)}
 	}
-	o, steps := race(p, forFunctions, b, func(r route) odds { return r.(*byFunctions).odds(negated) })
-	m.rememberOdds(p, negated, o, steps)
+	o, steps := race(w.problem, b, then(forFunctions, func(r *byFunctions) odds { return r.odds(w) }))
+	m.rememberOdds(w, o, steps)
 	return o
 }
 
-func (m *memo) rememberOdds(p problem, negated []nodeID, o odds, steps int64) {
-	m.remember(p.fingerprint("odds", negated), p, steps, func(out *page.Page) {
-		o.favourable.Put(out)
-		o.possible.Put(out)
+func (m *memo) rememberOdds(w wager, o odds, steps int64) {
+	m.remember(w.key(), w.problem, steps, func(out *page.Page) {
+		o.formulas.Put(out)
 		page.PutList(out, o.order)
 	})
-}
-
-// under returns the probability, or false if the possible worlds weigh nothing.
-func (o odds) under(weights []weight) (float64, bool) {
-	of := func(v labels.Var) (float64, float64) { w := weights[o.order[v]]; return w.ifFalse, w.ifTrue }
-	total := o.possible.Mass(of)
-	if total.IsZero() {
-		return 0, false
-	}
-	return min(1, o.favourable.Mass(of).Over(total)), true
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
+	"strconv"
 
 	"github.com/tmsdb/tmsdb/labels"
 )
@@ -25,29 +26,6 @@ const (
 	// forAll needs every contradiction and disjunction, and keeps every assumption.
 	forAll
 )
-
-// eachProblem solves the problem of each goal, which has the conditions as further goals. It stops
-// and returns false if the empty environment turns out to be inconsistent.
-func (g *network) eachProblem(goals, conditions []nodeID, within scope, b *labels.Budget, solve func(i int, p problem)) bool {
-	cutOut := func(goals []nodeID) (*network, []nodeID) { return g, goals }
-	if len(goals) > 1 {
-		// Reducing the whole network for each goal would take quadratic time.
-		if !newOracle(g, nil, b).satisfiable() {
-			return false
-		}
-		cutOut = g.islands()
-	}
-	for i, goal := range goals {
-		b.Check()
-		part, partGoals := cutOut(append([]nodeID{goal}, conditions...))
-		p, consistent := part.reduce(partGoals, within, b)
-		if !consistent {
-			return false
-		}
-		solve(i, p)
-	}
-	return true
-}
 
 // reduce drops what always holds, what never does, and what is out of scope. It returns false if
 // that shows the empty environment to be inconsistent.
@@ -101,6 +79,14 @@ func ids[ID ~uint32](n int) []ID {
 	return all
 }
 
+func mapped[A, B any](all []A, f func(A) B) []B {
+	images := make([]B, len(all))
+	for i, a := range all {
+		images[i] = f(a)
+	}
+	return images
+}
+
 // freeAssumptions returns the assumptions that must be variables; the others can be taken as
 // false. Only Φ can bring into a label an assumption that is not upstream of its node.
 func (g *network) freeAssumptions(goals []nodeID, within scope) *nodeSet {
@@ -148,6 +134,9 @@ func (p problem) connected(roots []nodeID, everything bool) problem {
 	inCone := func(r ruleID) (rule, bool) { return p.rules[r], cone.has(p.rules[r].head) }
 	return problem{p.extract(keep, disjunctions, inCone), keep.indexes(p.goals)}
 }
+
+// upTo names a question with a bound on its sets.
+func upTo(k int, question string) string { return question + " up to " + strconv.Itoa(k) }
 
 // fingerprint identifies a question about the problem. Names and probabilities do not enter it.
 func (p problem) fingerprint(question string, about ...[]nodeID) fingerprint {

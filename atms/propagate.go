@@ -79,9 +79,14 @@ func (p *propagator[T]) fire(r *rule) T {
 	if r.need == 1 {
 		return anyOf(p.algebra, p.factors)
 	}
-	var one, two T // of the factors so far hold
-	for _, f := range lowestFirst(p.algebra, p.factors) {
-		one, two = p.algebra.Or(one, f), p.algebra.Or(two, p.algebra.And(one, f))
+	return twoOf(p.algebra, p.factors)
+}
+
+// twoOf returns the condition that two of the values hold, and reorders them.
+func twoOf[T value](a algebra[T], values []T) T {
+	var one, two T // of the values so far hold
+	for _, f := range lowestFirst(a, values) {
+		one, two = a.Or(one, f), a.Or(two, a.And(one, f))
 	}
 	return two
 }

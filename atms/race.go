@@ -12,21 +12,30 @@ import (
 )
 
 // An attempt is one way to solve a problem: a representation and a variable order.
-type attempt struct {
-	route    func(*layout) route
+type attempt[T any] struct {
+	solve    func(*layout) T
 	ordering ordering
 }
 
 // The attempts, most often successful first. Each has won on some benchmark by a wide margin.
 var (
-	forSets = []attempt{
-		{newByFunctions, heavyFirst}, {newByAntichains, lightFirst}, {newByFunctions, asStated},
-		{newByFunctions, breadthFirst}, {newByAntichains, breadthFirst}, {newByFunctions, sharedFirst},
+	forSets = []attempt[route]{
+		{functionsRoute, heavyFirst}, {newByAntichains, lightFirst}, {functionsRoute, asStated},
+		{functionsRoute, breadthFirst}, {newByAntichains, breadthFirst}, {functionsRoute, sharedFirst},
 	}
-	forFunctions = []attempt{
+	forFunctions = []attempt[*byFunctions]{
 		{newByFunctions, heavyFirst}, {newByFunctions, asStated}, {newByFunctions, breadthFirst}, {newByFunctions, sharedFirst},
 	}
 )
+
+func functionsRoute(l *layout) route { return newByFunctions(l) }
+
+// then makes finish a part of each attempt.
+func then[R, T any](attempts []attempt[R], finish func(R) T) []attempt[T] {
+	return mapped(attempts, func(a attempt[R]) attempt[T] {
+		return attempt[T]{func(l *layout) T { return finish(a.solve(l)) }, a.ordering}
+	})
+}
 
 // progress is how far an attempt has got: stages, and steps within the current one.
 type progress uint64
@@ -99,15 +108,15 @@ func (t *track) dispatch() {
 	}
 }
 
-// race returns what finish makes of the first attempt to get through, and the steps that it took.
-func race[T any](p problem, attempts []attempt, b *labels.Budget, finish func(route) T) (result T, steps int64) {
+// race returns the result of the first attempt to get through, and the steps that it took.
+func race[T any](p problem, b *labels.Budget, attempts []attempt[T]) (result T, steps int64) {
 	plan := p.plan()
-	run := func(a attempt, own *labels.Budget, position *progress) (T, error) {
+	run := func(a attempt[T], own *labels.Budget, position *progress) (T, error) {
 		defer own.Release()
 		var result T
 		err := own.Run(func() {
 			own.Check()
-			result = finish(a.route(newLayout(plan, a.ordering(plan), own, position)))
+			result = a.solve(newLayout(plan, a.ordering(plan), own, position))
 		})
 		return result, err
 	}

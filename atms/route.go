@@ -1,15 +1,18 @@
 package atms
 
 import (
+	"iter"
 	"slices"
+	"sync"
 
 	"github.com/tmsdb/tmsdb/labels"
 )
 
 // A route is one way to solve a problem: a representation, with a variable order.
 type route interface {
-	// label returns the label of the first goal.
-	label() labels.Family
+	label(goal nodeID) labels.Family
+	// somewhere reports whether the label has a set.
+	somewhere(goal nodeID) bool
 	// nogoods returns nogoods that rule out every completion that derives false. If closed is
 	// set, they are all the minimal inconsistent environments.
 	nogoods(closed bool) labels.Family
@@ -85,18 +88,23 @@ func (l *layout) complements() labels.Family {
 	return anyOf(l.space, pairs)
 }
 
-// evaluate computes the contradictions and then the goals. It hands each contradiction's value to
-// found as soon as it has it.
-func evaluate[T value](l *layout, p *propagator[T], found func(T)) {
+// stages readies a propagator, and yields the components for it to solve.
+func stages[T value](l *layout, p *propagator[T]) iter.Seq[[]nodeID] {
 	p.network, p.budget, p.values = l.network, l.budget, make([]T, len(l.nodes))
 	p.wanted, p.progress = slices.Clone(l.wanted), l.progress
-	for _, component := range l.sequence {
-		p.solve(component)
-		l.progress.stage()
-		if n := component[0]; l.nodes[n].role == contradiction {
-			found(p.values[n])
+	return func(yield func([]nodeID) bool) {
+		for _, component := range l.sequence {
+			if !yield(component) {
+				return
+			}
+			l.progress.stage()
 		}
 	}
+}
+
+// contradictions picks their values from those of all the nodes.
+func contradictions[T value](l *layout, values []T) []T {
+	return mapped(l.where(isContradiction), func(n nodeID) T { return values[n] })
 }
 
 // byAntichains computes with minimal sets throughout. It suits labels with few or sparse sets,
@@ -104,39 +112,55 @@ func evaluate[T value](l *layout, p *propagator[T], found func(T)) {
 type byAntichains struct {
 	*layout
 	values []labels.Family
-	found  []labels.Family // plain nogoods
+	found  []labels.Family                   // plain nogoods
+	close  func(labels.Family) labels.Family // Φ
+	closed func() labels.Family              // the nogoods under Φ
 }
 
 func newByAntichains(l *layout) route {
-	r := &byAntichains{layout: l}
+	r := &byAntichains{layout: l, close: func(f labels.Family) labels.Family { return l.space.Phi(f, l.overVariables()...) }}
+	return r.evaluate(l.space, (*propagator[labels.Family]).solve)
+}
+
+// evaluate has solve compute each component, the contradictions' first, so that their nogoods
+// prune the rest.
+func (r *byAntichains) evaluate(a algebra[labels.Family], solve func(*propagator[labels.Family], []nodeID)) route {
 	p := &propagator[labels.Family]{
-		algebra: l.space,
-		assume:  func(n nodeID) labels.Family { return l.space.Set(l.variable(n)) },
-		prune:   func(_ nodeID, term labels.Family) labels.Family { return l.space.Without(term, r.nogoods(false)) },
+		algebra: a,
+		assume:  func(n nodeID) labels.Family { return r.space.Set(r.variable(n)) },
+		prune:   func(_ nodeID, term labels.Family) labels.Family { return r.space.Without(term, r.nogoods(false)) },
 	}
-	evaluate(l, p, func(f labels.Family) { r.found = append(r.found, f) })
-	r.values = p.values
-	r.nogoods(false)
-	l.progress.stage()
+	for component := range stages(r.layout, p) {
+		if solve(p, component); r.nodes[component[0]].role == contradiction {
+			r.found = append(r.found, p.values[component[0]])
+		}
+	}
+	plain := r.nogoods(false)
+	r.values, r.closed = p.values, sync.OnceValue(func() labels.Family { return r.close(plain) })
+	r.progress.stage()
 	return r
 }
 
 func (r *byAntichains) nogoods(closed bool) labels.Family {
+	if closed {
+		return r.closed()
+	}
 	plain := anyOf(r.space, r.found)
 	r.found = append(r.found[:0], plain)
-	if closed {
-		return r.space.Phi(plain, r.overVariables()...)
-	}
 	return plain
 }
 
 // label follows Theorem 7 of Gunter et al.
-func (r *byAntichains) label() labels.Family {
-	label := r.values[r.goals[0]]
+func (r *byAntichains) label(goal nodeID) labels.Family {
+	label := r.values[goal]
 	if len(r.disjunctions) > 0 {
-		label = r.space.Phi(r.space.Or(label, r.nogoods(false)), r.overVariables()...)
+		label = r.close(r.space.Or(label, r.nogoods(false)))
 	}
-	return r.space.Without(label, r.nogoods(true))
+	return r.space.Without(label, r.closed())
+}
+
+func (r *byAntichains) somewhere(goal nodeID) bool {
+	return r.space.Without(r.values[goal], r.closed()) != labels.Never
 }
 
 // byFunctions computes with Boolean functions of the worlds, where an assumption and its negation
@@ -144,23 +168,31 @@ func (r *byAntichains) label() labels.Family {
 // fault trees, and is the only route to probabilities.
 type byFunctions struct {
 	*layout
-	functions *labels.Functions
-	values    []labels.Function
-	negations []bool // by variable: it is the negation of the one below
-	broken    labels.Function
+	functions  *labels.Functions
+	values     []labels.Function
+	negations  []bool // by variable: it is the negation of the one below
+	broken     labels.Function
+	possible   func() labels.Function // the worlds that satisfy the disjunctions and do not derive false
+	impossible func() labels.Family   // the implicants of the rest
+	most       int                    // members in a set that is needed, or Unbounded
 }
 
-func newByFunctions(l *layout) route {
-	r := &byFunctions{layout: l, functions: labels.NewFunctions(l.budget), negations: make([]bool, len(l.order)+1)}
+func newByFunctions(l *layout) *byFunctions {
+	r := &byFunctions{layout: l, functions: labels.NewFunctions(l.budget), negations: make([]bool, len(l.order)+1), most: Unbounded}
 	for _, d := range l.disjunctions {
 		if d.kind == complement {
 			r.negations[l.variable(d.alternatives[1][0])] = true
 		}
 	}
-	var found []labels.Function
 	p := &propagator[labels.Function]{algebra: r.functions, assume: r.literal}
-	evaluate(l, p, func(f labels.Function) { found = append(found, f) })
-	r.values, r.broken = p.values, anyOf(r.functions, found)
+	for component := range stages(l, p) {
+		p.solve(component)
+	}
+	r.values, r.broken = p.values, anyOf(r.functions, contradictions(l, p.values))
+	r.possible = sync.OnceValue(func() labels.Function {
+		return allOf(r.functions, append(l.satisfied(r.functions, r.literal), r.broken.Not()))
+	})
+	r.impossible = sync.OnceValue(func() labels.Family { return r.implicants(r.possible().Not()) })
 	l.progress.stage()
 	return r
 }
@@ -173,40 +205,39 @@ func (r *byFunctions) literal(n nodeID) labels.Function {
 	return r.functions.Var(v)
 }
 
-// possible returns the worlds that satisfy the disjunctions and do not derive false.
-func (r *byFunctions) possible() labels.Function {
-	conditions := []labels.Function{r.broken.Not()}
-	for _, d := range r.disjunctions {
-		alternatives := make([]labels.Function, len(d.alternatives))
-		for i, alternative := range d.alternatives {
-			members := make([]labels.Function, len(alternative))
-			for j, n := range alternative {
-				members[j] = r.literal(n)
-			}
-			alternatives[i] = allOf(r.functions, members)
-		}
-		conditions = append(conditions, anyOf(r.functions, alternatives))
-	}
-	return allOf(r.functions, conditions)
+// satisfied returns, for each disjunction, that one of its alternatives is assumed.
+func (l *layout) satisfied(functions *labels.Functions, literal func(nodeID) labels.Function) []labels.Function {
+	return mapped(l.disjunctions, func(d disjunction) labels.Function {
+		return anyOf(functions, mapped(d.alternatives, func(members []nodeID) labels.Function {
+			return allOf(functions, mapped(members, literal))
+		}))
+	})
 }
 
 // implicants is Φ in this form: the minimal environments all of whose worlds satisfy f.
 func (r *byFunctions) implicants(f labels.Function) labels.Family {
-	return r.space.Implicants(r.functions, f, len(r.disjunctions) == 0, func(v labels.Var) bool { return r.negations[v+1] })
+	monotone, negatable := len(r.disjunctions) == 0, func(v labels.Var) bool { return r.negations[v+1] }
+	if r.most != Unbounded && !monotone {
+		return r.space.ImplicantsUpTo(r.most, r.functions, f, negatable)
+	}
+	return r.space.Implicants(r.functions, f, monotone, negatable)
 }
 
 func (r *byFunctions) nogoods(closed bool) labels.Family {
-	ruledOut := r.broken
 	if closed {
-		ruledOut = r.possible().Not()
+		return r.space.Or(r.impossible(), r.complements())
 	}
-	return r.space.Or(r.implicants(ruledOut), r.complements())
+	return r.space.Or(r.implicants(r.broken), r.complements())
 }
 
-func (r *byFunctions) label() labels.Family {
-	holds := r.values[r.goals[0]]
+func (r *byFunctions) label(goal nodeID) labels.Family {
+	holds := r.values[goal]
 	if len(r.disjunctions) > 0 {
 		holds = r.functions.Or(holds, r.possible().Not())
 	}
-	return r.space.Without(r.implicants(holds), r.implicants(r.possible().Not()))
+	return r.space.Without(r.implicants(holds), r.impossible())
+}
+
+func (r *byFunctions) somewhere(goal nodeID) bool {
+	return r.functions.And(r.values[goal], r.possible()) != labels.False
 }

@@ -135,15 +135,12 @@ func TestEveryAttemptAgreesWithEnumeration(t *testing.T) {
 				if !consistent {
 					return otherwise
 				}
-				sets, _ := race(p, []attempt{a}, b, func(r route) Sets {
-					return solution{r.base().space.Export(answer(r)), r.base().order}.sets(p)
-				})
+				sets, _ := race(p, b, then([]attempt[route]{a}, func(r route) Sets { return r.base().solution(answer(r)).sets(p, 0) }))
 				return sets
 			}
 			what := fmt.Sprintf("seed %d, attempt %d", seed, i)
-			expectSets(t, what+", label", solve(s.roots[:1], forLabel, route.label, noSets), label)
-			closed := func(r route) labels.Family { return r.nogoods(true) }
-			expectSets(t, what+", nogoods", solve(nil, forAll, closed, constant(labels.Always)), nogoods)
+			expectSets(t, what+", label", solve(s.roots[:1], forLabel, func(r route) labels.Family { return r.label(r.base().goals[0]) }, noSets), label)
+			expectSets(t, what+", nogoods", solve(nil, forAll, closedNogoods, constant(labels.Always)), nogoods)
 		}
 	}
 }

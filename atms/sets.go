@@ -16,6 +16,7 @@ type Sets struct {
 	diagram      labels.Diagram
 	name         func(labels.Var) string
 	largestFirst bool
+	skip         int
 }
 
 // constant returns no sets, or only the empty one.
@@ -33,19 +34,12 @@ func (s Sets) Empty() bool { return s.diagram.Empty() }
 // (interpretations largest first), then in dictionary order, and each is sorted. If the context
 // ends first, the last pair has its error.
 func (s Sets) List(ctx context.Context, limit int) iter.Seq2[[]string, error] {
-	order := labels.Order{
-		Compare:      func(v, w labels.Var) int { return strings.Compare(s.name(v), s.name(w)) },
-		LargestFirst: s.largestFirst,
-	}
+	order := labels.Order{Compare: s.compare, LargestFirst: s.largestFirst, Skip: s.skip}
 	return func(yield func([]string, error) bool) {
 		b := newBudget(ctx, labels.Unlimited) // a listing takes memory in proportion to its diagram
 		err := b.Run(func() {
 			for set := range s.diagram.Sets(b, order, limit) {
-				names := make([]string, len(set))
-				for i, v := range set {
-					names[i] = s.name(v)
-				}
-				if !yield(names, nil) {
+				if !yield(mapped(set, s.name), nil) {
 					return
 				}
 			}
@@ -54,6 +48,22 @@ func (s Sets) List(ctx context.Context, limit int) iter.Seq2[[]string, error] {
 			yield(nil, err)
 		}
 	}
+}
+
+func (s Sets) compare(v, w labels.Var) int { return strings.Compare(s.name(v), s.name(w)) }
+
+// From returns the same sets, whose listing starts after so many. Its cost follows the size of the
+// diagram, not the offset.
+func (s Sets) From(offset int) Sets {
+	s.skip = offset
+	return s
+}
+
+func (s Sets) upTo(k int, b *labels.Budget) Sets {
+	if k != Unbounded {
+		s.diagram = s.diagram.UpTo(b, k)
+	}
+	return s
 }
 
 // Rename returns the same sets under other names, which must be distinct.
@@ -80,27 +90,34 @@ func (t *TMS) export(d labels.Diagram) Sets {
 	return Sets{diagram: d}.named(func(v labels.Var) string { return t.nodes[t.owners[v]].name })
 }
 
-// A solution is a family over the variables of a problem.
+// A solution is some families over the variables of a problem.
 type solution struct {
-	diagram labels.Diagram
-	order   []nodeID // by variable
+	diagrams []labels.Diagram
+	order    []nodeID // by variable
 }
 
-func (s solution) sets(p problem) Sets {
-	return Sets{diagram: s.diagram}.named(func(v labels.Var) string { return p.nodes[s.order[v]].name })
+func (l *layout) solution(families ...labels.Family) solution {
+	return solution{mapped(families, l.space.Export), l.order}
 }
 
-// solve answers a question whose answer is a family, unless the memo has it.
-func (m *memo) solve(p problem, key fingerprint, b *labels.Budget, answer func(route) labels.Family) solution {
+func (s solution) sets(p problem, i int) Sets {
+	return Sets{diagram: s.diagrams[i]}.named(func(v labels.Var) string { return p.nodes[s.order[v]].name })
+}
+
+// solve races the attempts, unless the memo has their solution.
+func (m *memo) solve(p problem, key fingerprint, b *labels.Budget, attempts []attempt[solution]) (s solution) {
 	if r, ok := m.recall(key); ok {
-		return solution{labels.ReadDiagram(r), page.List[nodeID](r)}
+		for s.order = page.List[nodeID](r); r.Len() > 0; {
+			s.diagrams = append(s.diagrams, labels.ReadDiagram(r))
+		}
+		return s
 	}
-	s, steps := race(p, forSets, b, func(r route) solution {
-		return solution{r.base().space.Export(answer(r)), r.base().order}
-	})
+	s, steps := race(p, b, attempts)
 	m.remember(key, p, steps, func(out *page.Page) {
-		s.diagram.Put(out)
 		page.PutList(out, s.order)
+		for _, d := range s.diagrams {
+			d.Put(out)
+		}
 	})
 	return s
 }

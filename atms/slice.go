@@ -99,43 +99,15 @@ func (t *TMS) slice(roots []nodeID) slice {
 	return s
 }
 
-// islands returns a function that copies the cones of some nodes, with the contradictions and
-// disjunctions that are connected to them, and gives their numbers in the copy.
-func (g *network) islands() func(nodes []nodeID) (*network, []nodeID) {
-	parts := newPartition(len(g.nodes))
-	parts.joinDisjunctions(g)
-	contradictions := g.where(isContradiction)
-	for _, n := range g.cone(contradictions...).members {
-		for m := range g.antecedents(n) {
-			parts.join(m, n)
-		}
-	}
-	roots, disjunctions := map[nodeID][]nodeID{}, map[nodeID][]disjunctionID{} // by part
-	for _, n := range contradictions {
-		roots[parts.find(n)] = append(roots[parts.find(n)], n)
-	}
-	for i := range g.disjunctions {
-		part := parts.find(g.disjunctions[i].alternatives[0][0])
-		disjunctions[part] = append(disjunctions[part], disjunctionID(i))
-		roots[part] = slices.AppendSeq(roots[part], g.disjunctions[i].members())
-	}
-	var keep, taken nodeSet
-	return func(nodes []nodeID) (*network, []nodeID) {
-		keep.clear()
-		taken.clear()
-		keep.addAll(nodes)
-		var kept []disjunctionID
-		for i := 0; i < len(keep.members); i++ {
-			for m := range g.antecedents(keep.members[i]) {
-				keep.add(m)
-			}
-			if part := parts.find(keep.members[i]); taken.add(part) {
-				keep.addAll(roots[part])
-				kept = append(kept, disjunctions[part]...)
-			}
-		}
-		return g.extract(&keep, kept, g.unchanged), keep.indexes(nodes)
-	}
+// newNode and justify extend a query's own copy.
+func (g *network) newNode() nodeID {
+	g.nodes = append(g.nodes, node{role: datum})
+	return nodeID(len(g.nodes) - 1)
+}
+
+func (g *network) justify(head nodeID, body ...nodeID) {
+	g.nodes[head].supports = append(slices.Clip(g.nodes[head].supports), ruleID(len(g.rules)))
+	g.rules = append(g.rules, rule{head, uint32(len(body)), body})
 }
 
 func (g *network) unchanged(r ruleID) (rule, bool) { return g.rules[r], true }

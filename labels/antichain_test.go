@@ -82,7 +82,7 @@ func TestFunctions(t *testing.T) {
 			}
 			want += mass
 		}
-		if got := fs.Export(mixed).Mass(weights).Over(Mass{fraction: 1}); math.Abs(got-want) > 1e-12 {
+		if got := fs.Export(mixed).Masses(weights)[0].Over(Certain); math.Abs(got-want) > 1e-12 {
 			t.Fatalf("Mass = %v, want %v", got, want)
 		}
 	})
@@ -95,7 +95,7 @@ func TestMassOutlivesFloat64(t *testing.T) {
 	}
 	weights := func(Var) (float64, float64) { return 0.99, 0.01 }
 	all := fs.And(rest, fs.Var(5000))
-	if got := fs.Export(all).Mass(weights).Over(fs.Export(rest).Mass(weights)); math.Abs(got-0.01) > 1e-15 {
+	if got := fs.Export(all).Masses(weights)[0].Over(fs.Export(rest).Masses(weights)[0]); math.Abs(got-0.01) > 1e-15 {
 		t.Fatalf("got %v, want 0.01", got)
 	}
 }

@@ -17,8 +17,9 @@ type flat struct {
 	root  uint32
 }
 
-// flatten copies what root reaches. An edge is a node's index above so many tag bits.
-func (a *arena) flatten(root uint32, tagBits uint) flat {
+// flatten copies what the roots reach, and renumbers them in place. An edge is a node's index above
+// so many tag bits.
+func (a *arena) flatten(roots []uint32, tagBits uint) []node {
 	if len(a.marks) < len(a.nodes) {
 		a.budget.Reserve(4 * int64(cap(a.nodes)-len(a.marks)))
 		a.marks = large[uint32](cap(a.nodes))
@@ -39,16 +40,22 @@ func (a *arena) flatten(root uint32, tagBits uint) flat {
 		}
 		return a.marks[i]<<tagBits | edge&(1<<tagBits-1)
 	}
-	root = visit(root)
+	for i, root := range roots {
+		roots[i] = visit(root)
+	}
 	for _, i := range visited {
 		a.marks[i] = 0
 	}
 	a.budget.Spend(len(visited) / 2)
-	return flat{nodes, root}
+	return nodes
 }
 
 // Export copies a family out of its space.
-func (s *Space) Export(f Family) Diagram { return Diagram{s.flatten(uint32(f), 0)} }
+func (s *Space) Export(f Family) Diagram {
+	roots := [...]uint32{uint32(f)}
+	nodes := s.flatten(roots[:], 0)
+	return Diagram{flat{nodes, roots[0]}}
+}
 
 // Import copies a diagram into the space.
 func (s *Space) Import(d Diagram) Family { return s.rebuild(d, s.branch) }

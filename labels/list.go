@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -12,6 +13,7 @@ import (
 type Order struct {
 	Compare      func(v, w Var) int // nil compares numbers
 	LargestFirst bool
+	Skip         int // so many sets are passed over, most of them without being looked at
 }
 
 // Sets lists the first limit sets, or all if limit is negative, each sorted by order.Compare.
@@ -28,6 +30,9 @@ func (d Diagram) Sets(b *Budget, order Order, limit int) iter.Seq[[]Var] {
 		}
 		l.rank()
 		for more := true; more && !d.Empty(); {
+			if l.skips(d) {
+				return
+			}
 			if l.few(d) {
 				l.sortAndYield(d)
 				return
@@ -57,6 +62,19 @@ func (l *lister) rank() {
 	for i, v := range l.vars {
 		l.ranks[uint32(v)+1] = uint32(i)
 	}
+}
+
+// skips passes over all the sets of d, if at least so many are yet to be skipped.
+func (l *lister) skips(d Diagram) bool {
+	if l.order.Skip == 0 {
+		return false
+	}
+	count, exact := d.smallCount()
+	if !exact || count > uint64(l.order.Skip) {
+		return false
+	}
+	l.order.Skip -= int(count)
+	return true
 }
 
 // few reports whether sorting the sets of d costs less than cutting it further.
@@ -140,7 +158,10 @@ func (l *lister) byPrefix(ranks []uint32) cut {
 // inDictionaryOrder lists sets of one size that agree on the variables ranked before from.
 func (l *lister) inDictionaryOrder(d Diagram, from uint32) (more bool) {
 	const maxPrefix = 62
-	for stride := 1; !l.few(d); {
+	for stride := 1; !l.skips(d); {
+		if l.few(d) {
+			return l.sortAndYield(d)
+		}
 		var ranks []uint32
 		for _, v := range d.Support() {
 			if rank := l.ranks[uint32(v)+1]; rank >= from {
@@ -149,10 +170,11 @@ func (l *lister) inDictionaryOrder(d Diagram, from uint32) (more bool) {
 		}
 		slices.Sort(ranks)
 		// A long prefix reaches the first sets soonest; a short one keeps the pieces large.
-		width := d.Count().BitLen() - 32
-		if l.left >= 0 {
-			width = d.Count().BitLen() - 1 - int(math.Log2(float64(l.left)))
+		wanted := l.left
+		if wanted < 0 {
+			wanted = math.MaxInt32
 		}
+		width := d.Count().BitLen() - bits.Len(uint(max(wanted, l.order.Skip)))
 		ranks = ranks[:min(max(width, stride), maxPrefix, len(ranks))]
 		next := ranks[len(ranks)-1] + 1
 		first, rest := l.divide(d, l.byPrefix(ranks))
@@ -165,7 +187,7 @@ func (l *lister) inDictionaryOrder(d Diagram, from uint32) (more bool) {
 		}
 		d = rest
 	}
-	return l.sortAndYield(d)
+	return true
 }
 
 func (l *lister) sortAndYield(d Diagram) (more bool) {
@@ -196,6 +218,7 @@ func (l *lister) sortAndYield(d Diagram) (more bool) {
 		}
 		return cmp.Compare(len(a), len(b))
 	})
+	sets, l.order.Skip = sets[l.order.Skip:], 0
 	for _, set := range sets {
 		for i, rank := range set {
 			set[i] = l.vars[rank]

@@ -1,71 +1,96 @@
 package labels
 
-import (
-	"math"
+import "github.com/tmsdb/tmsdb/page"
 
-	"github.com/tmsdb/tmsdb/page"
-)
-
-// A Formula is an immutable copy of one function, independent of any Functions.
-type Formula struct{ flat }
-
-// Export copies a function out of its collection.
-func (s *Functions) Export(f Function) Formula { return Formula{s.flatten(uint32(f), 1)} }
-
-// ReadFormula takes what Formula.Put wrote.
-func ReadFormula(r *page.Reader) Formula { return Formula{readFlat(r, 1)} }
-
-// A Mass is a non-negative number with a wide exponent: the weight of a world of many variables
-// is far below the smallest float64.
-type Mass struct {
-	fraction float64 // 0, or not below 2^-massStep
-	scale    int     // the value is fraction * 2^(scale*massStep)
+// Formulas are an immutable copy of some functions, independent of any Functions.
+type Formulas struct {
+	flat
+	roots []uint32
 }
 
-const massStep = 400
-
-// IsZero reports whether the mass is exactly zero.
-func (m Mass) IsZero() bool { return m.fraction == 0 }
-
-// Over returns m divided by a mass that is not zero.
-func (m Mass) Over(total Mass) float64 {
-	return math.Ldexp(m.fraction/total.fraction, (m.scale-total.scale)*massStep)
+// Export copies functions out of their collection. What they share is copied once.
+func (s *Functions) Export(fs ...Function) Formulas {
+	roots := make([]uint32, len(fs))
+	for i, f := range fs {
+		roots[i] = uint32(f)
+	}
+	return Formulas{flat{nodes: s.flatten(roots, 1)}, roots}
 }
 
-func (m Mass) times(weight float64) Mass {
-	const small = 1.0 / (1 << massStep)
-	for ; weight < small && weight > 0; weight /= small {
-		m.scale--
-	}
-	if m.fraction *= weight; m.fraction < small && m.fraction > 0 {
-		m = Mass{m.fraction / small, m.scale - 1}
-	}
-	return m
+// Put writes the formulas to a page.
+func (d Formulas) Put(p *page.Page) {
+	d.flat.Put(p)
+	page.PutList(p, d.roots)
 }
 
-func (m Mass) plus(n Mass) Mass {
-	if m.scale == n.scale {
-		return Mass{m.fraction + n.fraction, m.scale}
+// ReadFormulas takes what Formulas.Put wrote.
+func ReadFormulas(r *page.Reader) Formulas { return Formulas{readFlat(r, 1), page.List[uint32](r)} }
+
+// Weights give an assignment the product of its variables' weights. The two weights of a variable
+// must sum to 1, unless a formula tests it on every path to true.
+type Weights func(Var) (ifFalse, ifTrue float64)
+
+// Masses returns, for each formula, the total weight of the assignments that make it true.
+func (d Formulas) Masses(weights Weights) []Mass {
+	byEdge, masses := d.massesByEdge(weights), make([]Mass, len(d.roots))
+	for i, root := range d.roots {
+		masses[i] = byEdge[root]
 	}
-	if m.IsZero() || (!n.IsZero() && n.scale > m.scale) {
-		m, n = n, m
-	}
-	return Mass{m.fraction + math.Ldexp(n.fraction, (n.scale-m.scale)*massStep), m.scale}
+	return masses
 }
 
-// Mass returns the total weight of the assignments that make the formula true, where an
-// assignment weighs the product of its variables' weights. The two weights of a variable must sum
-// to 1, unless the formula tests it on every path to true.
-func (d Formula) Mass(weights func(Var) (ifFalse, ifTrue float64)) Mass {
-	// Both signs of each node are summed, since 1-p would lose the digits of a rare event.
+// Both signs of each node are summed, since 1-p would lose the digits of a rare event.
+func (d Formulas) massesByEdge(weights Weights) []Mass {
 	masses := make([]Mass, 2*len(d.nodes))
-	masses[True] = Mass{fraction: 1}
+	masses[True] = Certain
 	for i := terminals; i < len(d.nodes); i++ {
 		n := d.nodes[i]
 		ifFalse, ifTrue := weights(Var(n.level - 1))
 		for sign := range uint32(2) {
-			masses[2*i+int(sign)] = masses[n.lo^sign].times(ifFalse).plus(masses[n.hi^sign].times(ifTrue))
+			masses[2*i+int(sign)] = masses[n.lo^sign].times(ifFalse).Plus(masses[n.hi^sign].times(ifTrue))
 		}
 	}
-	return masses[d.root]
+	return masses
+}
+
+// A Split divides a formula's paths to true by what they do with one variable. It leaves out the
+// variable's own weight, so the mass given that the variable is true is IfTrue plus Untested.
+type Split struct{ IfFalse, IfTrue, Untested Mass }
+
+// Splits returns the split of one formula on each of the first so many variables, which include
+// all that it has. It takes one pass up the diagram and one down, and never subtracts.
+func (d Formulas) Splits(formula, variables int, weights Weights) []Split {
+	splits, below := make([]Split, variables), d.massesByEdge(weights)
+	above := make([]Mass, len(below))
+	untested := make([]Mass, 2*variables) // a segment tree, whose leaves are the variables
+	follow := func(from, edge uint32, mass Mass) {
+		above[edge] = above[edge].Plus(mass)
+		mass = mass.by(below[edge])
+		for i, j := variables+int(d.nodes[edge>>1].level), variables+int(from); i < j; i, j = (i+1)/2, j/2 {
+			if i%2 == 1 {
+				untested[i] = untested[i].Plus(mass)
+			}
+			if j%2 == 1 {
+				untested[j-1] = untested[j-1].Plus(mass)
+			}
+		}
+	}
+	follow(uint32(variables), d.roots[formula], Certain)
+	for edge := uint32(len(above)) - 1; edge >= 2*terminals; edge-- {
+		if mass := above[edge]; !mass.IsZero() {
+			n := d.nodes[edge>>1]
+			lo, hi, v := n.lo^edge&1, n.hi^edge&1, n.level-1
+			ifFalse, ifTrue := weights(Var(v))
+			splits[v].IfFalse = splits[v].IfFalse.Plus(mass.by(below[lo]))
+			splits[v].IfTrue = splits[v].IfTrue.Plus(mass.by(below[hi]))
+			follow(v, lo, mass.times(ifFalse))
+			follow(v, hi, mass.times(ifTrue))
+		}
+	}
+	for v := range splits {
+		for i := variables + v; i > 0; i /= 2 {
+			splits[v].Untested = splits[v].Untested.Plus(untested[i])
+		}
+	}
+	return splits
 }

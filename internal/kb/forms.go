@@ -2,50 +2,79 @@ package kb
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tmsdb/tmsdb/logic"
 )
 
-// A form is one kind of query.
+// A form is one kind of query, with any wrappers applied.
 type form struct {
+	name    string
+	prepare func(*request) (job, error)
+}
+
+// A kind is a query as users write it.
+type kind struct {
 	name             string
 	minArgs, maxArgs int
 	usage            string
-	prepare          func(*request) (job, error)
+	onSets           wrapper // those that apply to its sets; with none, page applies to its rows
+	prepare          func(shaped) (job, error)
 }
 
-var forms = []form{
-	{"label", 1, 1, "label(Node)", (*request).label},
-	{"nogoods", 0, 0, "nogoods", func(r *request) (job, error) { return r.family(r.tms.Nogoods()), nil }},
-	{"interpretations", 0, 0, "interpretations", func(r *request) (job, error) { return r.family(r.tms.Interpretations()), nil }},
-	{"diagnoses", 0, 2, "diagnoses, diagnoses(Pattern) or diagnoses(Pattern, [Assumption, ...])", (*request).diagnoses},
-	{"excluded", 1, 1, "excluded([Assumption, ...])", (*request).excluded},
-	{"holds", 2, 2, "holds(Node, [Assumption, ...])", (*request).holds},
-	{"context", 1, 1, "context([Assumption, ...])", (*request).context},
-	{"why", 1, 2, "why(Node) or why(Node, [Assumption, ...])", (*request).why},
-	{"probability", 1, 2, "probability(Node) or probability(Node, [Condition, ...])", (*request).probability},
-	{"implicates", 0, 0, "implicates", (*request).implicates},
+var kinds = []kind{
+	{"label", 1, 1, "label(Node)", upTo | likeliest | paged, shaped.label},
+	{"nogoods", 0, 0, "nogoods", upTo | paged, shaped.nogoods},
+	{"interpretations", 0, 0, "interpretations", paged, shaped.interpretations},
+	{"diagnoses", 0, 2, "diagnoses, diagnoses(Pattern) or diagnoses(Pattern, [Assumption, ...])", upTo | likeliest | paged, shaped.diagnoses},
+	{"excluded", 1, 1, "excluded([Assumption, ...])", 0, shaped.excluded},
+	{"holds", 2, 2, "holds(Node, [Assumption, ...])", 0, shaped.holds},
+	{"context", 1, 1, "context([Assumption, ...])", 0, shaped.context},
+	{"why", 1, 2, "why(Node) or why(Node, [Assumption, ...])", 0, shaped.why},
+	{"why_not", 2, 2, "why_not(Node, [Assumption, ...])", upTo | paged, shaped.whyNot},
+	{"probability", 1, 2, "probability(Node) or probability(Node, [Condition, ...])", 0, shaped.probability},
+	{"importance", 1, 2, "importance(Node) or importance(Node, [Condition, ...])", 0, shaped.importance},
+	{"measurements", 1, 2, "measurements(Pattern) or measurements(Pattern, [Condition, ...])", 0, shaped.measurements},
+	{"implicates", 0, 0, "implicates", upTo | paged, shaped.implicates},
 }
 
 func formOf(query logic.Term) (form, []logic.Term, error) {
-	var name string
-	var args []logic.Term
-	switch t := query.(type) {
-	case logic.Atom:
-		name = string(t)
-	case *logic.Compound:
-		name, args = t.Functor, t.Args
+	query, s, err := unwrap(query)
+	if err != nil {
+		return form{}, nil, err
 	}
-	names := make([]string, len(forms))
-	for i, f := range forms {
-		if names[i] = f.name; f.name != name {
-			continue
-		}
-		if len(args) < f.minArgs || len(args) > f.maxArgs {
-			return f, nil, fmt.Errorf("write this query as %s", f.usage)
-		}
-		return f, args, nil
+	name, args := nameAndArguments(query)
+	i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == name })
+	if i < 0 {
+		names := slices.Concat(kindsTaking(0), slices.Sorted(maps.Keys(wrappers)))
+		return form{}, nil, fmt.Errorf("%s is not a query; for a node, ask label(%[1]s). The queries are %s", query, strings.Join(names, ", "))
 	}
-	return form{}, nil, fmt.Errorf("%s is not a query; for a node, ask label(%[1]s). The queries are %s", query, strings.Join(names, ", "))
+	k := &kinds[i]
+	if len(args) < k.minArgs || len(args) > k.maxArgs {
+		return form{}, nil, fmt.Errorf("write this query as %s", k.usage)
+	}
+	for _, name := range [...]string{"up_to", "likeliest"} {
+		if w := wrappers[name].wrapper; s.has(w) && k.onSets&w == 0 {
+			return form{}, nil, fmt.Errorf("%s does not apply to %s, only to %s", name, k.name, strings.Join(kindsTaking(w), ", "))
+		}
+	}
+	return form{k.name, func(request *request) (job, error) {
+		r := shaped{request, s}
+		solve, err := k.prepare(r)
+		if s.has(paged) && k.onSets == 0 {
+			solve = r.pageOfRows(solve)
+		}
+		return solve, err
+	}}, args, nil
+}
+
+func kindsTaking(w wrapper) (names []string) {
+	for _, k := range kinds {
+		if k.onSets&w == w {
+			names = append(names, k.name)
+		}
+	}
+	return names
 }

@@ -12,27 +12,37 @@ import (
 var truths = map[atms.Truth]string{atms.DoesNotHold: "false", atms.Holds: "true", atms.Inconsistent: "inconsistent"}
 
 // rowsOf answers with a row for each selected node; of a pattern's, for those that hold somewhere.
-func rowsOf[T any](r *request, s selection, values func() ([]T, error), fill func(*answer.Row, T)) job {
-	var somewhere atms.Query[[]atms.Sets]
+func rowsOf[T any](r *request, s selection, values func() ([]T, error), fill func(*answer.Row, T) error) job {
+	var q atms.Query[[]bool]
 	if s.pattern {
-		somewhere = r.tms.Labels(s.names)
+		q = r.tms.Somewhere(s.names)
 	}
 	return func() (rows []answer.Row, err error) {
-		var labels []atms.Sets
+		somewhere := []bool{true}
 		if s.pattern {
-			if labels, err = run(r, somewhere); err != nil || !slices.ContainsFunc(labels, func(l atms.Sets) bool { return !l.Empty() }) {
+			if somewhere, err = run(r, q); err != nil || !slices.Contains(somewhere, true) {
 				return nil, err
 			}
 		}
 		all, err := values()
-		for i, value := range all {
-			if !s.pattern || !labels[i].Empty() {
-				row := s.row(i)
-				fill(&row, value)
-				rows = append(rows, row)
+		for i := 0; i < len(all) && err == nil; i++ {
+			if somewhere[i] {
+				rows = append(rows, s.row(i))
+				err = fill(&rows[len(rows)-1], all[i])
 			}
 		}
 		return rows, err
+	}
+}
+
+// runAll returns a function that runs queries in turn.
+func runAll[T any](r *request, queries []atms.Query[T]) func() ([]T, error) {
+	return func() (values []T, err error) {
+		values = make([]T, len(queries))
+		for i := 0; i < len(queries) && err == nil; i++ {
+			values[i], err = run(r, queries[i])
+		}
+		return values, err
 	}
 }
 
@@ -52,7 +62,10 @@ func (r *request) holds() (job, error) {
 	}
 	q := r.tms.Holds(s.names, env)
 	values := func() ([]atms.Truth, error) { return run(r, q) }
-	return rowsOf(r, s, values, func(row *answer.Row, truth atms.Truth) { row.Truth = truths[truth] }), nil
+	return rowsOf(r, s, values, func(row *answer.Row, truth atms.Truth) error {
+		row.Truth = truths[truth]
+		return nil
+	}), nil
 }
 
 func (r *request) context() (job, error)  { return r.listing(r.tms.Context) }
@@ -92,7 +105,10 @@ func (r *request) probability() (job, error) {
 	}
 	q := r.tms.Probabilities(events, given)
 	values := func() ([]float64, error) { return run(r, q) }
-	return rowsOf(r, s, values, func(row *answer.Row, p float64) { row.Probability = &p }), nil
+	return rowsOf(r, s, values, func(row *answer.Row, p float64) error {
+		row.Probability = &p
+		return nil
+	}), nil
 }
 
 func (r *request) conditions() (given []atms.Event, err error) {

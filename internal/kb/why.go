@@ -1,11 +1,14 @@
 package kb
 
 import (
+	"context"
 	"fmt"
+	"strings"
 
 	"github.com/tmsdb/tmsdb/answer"
 	"github.com/tmsdb/tmsdb/atms"
 	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/logic/ground"
 )
 
 // maxProofs is the most nodes that one "why" explains.
@@ -30,17 +33,7 @@ func (r *request) why() (job, error) {
 			queries[i] = r.tms.Why(name, env)
 		}
 	}
-	values := func() (proofs []atms.Proof, err error) {
-		for _, q := range queries {
-			proof, err := run(r, q)
-			if err != nil {
-				return nil, err
-			}
-			proofs = append(proofs, proof)
-		}
-		return proofs, nil
-	}
-	return rowsOf(r, s, values, func(row *answer.Row, proof atms.Proof) {
+	return rowsOf(r, s, runAll(r, queries), func(row *answer.Row, proof atms.Proof) error {
 		row.Environment = proof.Environment
 		for _, step := range proof.Steps {
 			row.Proof = append(row.Proof, proofStep(step))
@@ -48,7 +41,38 @@ func (r *request) why() (job, error) {
 		if proof.Steps == nil {
 			row.Truth = truths[proof.Truth]
 		}
+		return r.bind(row.Proof)
 	}), nil
+}
+
+// bind gives the steps that use a rule the values of its variables.
+func (r *request) bind(steps []answer.ProofStep) error {
+	statements := map[string]logic.Statement{}
+	for i, step := range steps {
+		if step.By != answer.ByJustification && step.By != answer.ByPremise || !strings.Contains(step.Statement, " :- ") {
+			continue
+		}
+		if r.ctx.Err() != nil {
+			return context.Cause(r.ctx)
+		}
+		s, read := statements[step.Statement]
+		if !read {
+			s = statementOf(step.Statement)
+			statements[step.Statement] = s
+		}
+		if s.Kind != logic.Justify || s.Ground() {
+			continue
+		}
+		head, body := step.Node, make([]string, len(step.From))
+		if s.Head == logic.False {
+			head = ""
+		}
+		for j, from := range step.From {
+			body[j] = steps[from].Node
+		}
+		steps[i].Bindings = ground.Bindings(s, head, body)
+	}
+	return nil
 }
 
 var reasons = map[atms.Reason]answer.Reason{

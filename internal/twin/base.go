@@ -9,7 +9,7 @@ import (
 
 // A Base is a knowledge base: a set of statements. The zero value is empty.
 type Base struct {
-	statements map[string]Statement // by key
+	statements map[string]entry // by key
 }
 
 // A Change asserts or retracts a statement.
@@ -34,63 +34,75 @@ type Outcome struct {
 
 // Statements lists the surviving statements, in an order that depends on them alone.
 func (b *Base) Statements() []Statement {
-	var list []Statement
-	for _, key := range slices.Sorted(maps.Keys(b.statements)) {
-		list = append(list, b.statements[key])
-	}
-	return list
+	return mapped(b.entries(), func(e entry) Statement { return e.Statement })
+}
+
+func (b *Base) entries() []entry {
+	return mapped(slices.Sorted(maps.Keys(b.statements)), func(key string) entry { return b.statements[key] })
 }
 
 // Apply commits all of the changes, or refuses them and changes nothing.
 func (b *Base) Apply(changes []Change) (Outcome, error) {
 	var outcome Outcome
-	next := Base{statements: map[string]Statement{}}
+	next := Base{statements: map[string]entry{}}
 	maps.Copy(next.statements, b.statements)
 	for _, change := range changes {
 		key := change.Statement.key()
 		_, present := next.statements[key]
 		switch {
 		case !change.Retract:
-			next.statements[key] = change.Statement
+			next.statements[key] = newEntry(change.Statement)
 		case present:
 			delete(next.statements, key)
 		default:
 			outcome.Missed++
 		}
 	}
-	if err := refusal(next.Statements()); err != nil {
+	if err := refusal(next.entries()); err != nil {
 		return Outcome{}, err
 	}
-	outcome.Changed = !maps.EqualFunc(b.statements, next.statements, func(_, _ Statement) bool { return true })
+	outcome.Changed = !maps.EqualFunc(b.statements, next.statements, func(_, _ entry) bool { return true })
 	*b = next
 	return outcome, nil
 }
 
 // refusal says why the statements cannot stand together, if they cannot.
-func refusal(statements []Statement) error {
+func refusal(entries []entry) error {
 	var declared []string
 	stated := map[string]float64{}
-	for _, s := range statements {
-		declared = append(declared, s.members()...)
-		if s.Kind == OneOf && s.Probabilities != nil && !sumsToOne(s.Probabilities) {
-			return fmt.Errorf("the probabilities of %v do not sum to 1", s)
+	for _, e := range entries {
+		declared = append(declared, e.declared...)
+		if e.Kind == OneOf && e.Probabilities != nil && !sumsToOne(e.Probabilities) {
+			return fmt.Errorf("the probabilities of %v do not sum to 1", e)
 		}
-		for i, p := range s.Probabilities {
-			member := s.members()[i]
+		if e.IsRule() {
+			continue
+		}
+		for i, p := range e.Probabilities {
+			member := e.members()[i]
 			if earlier, ok := stated[member]; ok && earlier != p {
 				return fmt.Errorf("%s has two probabilities", member)
 			}
 			stated[member] = p
 		}
 	}
-	for _, s := range statements {
-		for _, node := range s.mentions() {
-			if inner, ok := negated(node); ok && !slices.Contains(declared, inner) {
+	for _, e := range entries {
+		for _, node := range e.mentions() {
+			if inner, ok := negated(node); ok && !matchesAny(inner, declared) {
 				return fmt.Errorf("%s negates what is no assumption", node)
 			}
 		}
 	}
+	if s, found := uncertainGuard(entries); found {
+		return fmt.Errorf("the body of %v rests on assumptions", s)
+	}
 	return nil
+}
+
+func matchesAny(pattern string, nodes []string) bool {
+	return slices.ContainsFunc(assignments, func(values string) bool {
+		return slices.Contains(nodes, Statement{Head: pattern}.Substitute(values).Head)
+	})
 }
 
 func sumsToOne(probabilities []float64) bool {

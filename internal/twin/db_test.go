@@ -6,20 +6,42 @@ import (
 
 	"github.com/tmsdb/tmsdb"
 	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/internal/kb"
 )
 
 func TestDatabaseAgreesWithTwin(t *testing.T) {
-	t.Parallel()
-	checkHistories(t, 20, func(seed uint64) (subject, error) {
-		d := &database{dir: t.TempDir(), allowance: int(seed % 12)}
-		if err := d.open(); err != nil {
-			return nil, err
+	for name, vocabulary := range map[string]func(*generator){"ground": groundVocabulary, "rules": ruleVocabulary} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			checkHistories(t, 12, vocabulary, func(seed uint64) (subject, error) { return newDatabase(t, int(seed%12)) })
+		})
+	}
+}
+
+func newDatabase(t *testing.T, allowance int) (*database, error) {
+	d := &database{dir: t.TempDir(), allowance: allowance}
+	if err := d.open(); err != nil {
+		return nil, err
+	}
+	// Only a write creates a knowledge base, and a history may ask before one is accepted.
+	result, err := d.db.Run(t.Context(), "twin", "x. ?- nogoods. retract x.")
+	d.created = result.Revision
+	return d, err
+}
+
+// stored opens a database for the length of a test.
+func stored(t *testing.T) *database {
+	t.Helper()
+	d, err := newDatabase(t, kb.DefaultAllowance)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := d.close(); err != nil {
+			t.Error(err)
 		}
-		// Only a write creates a knowledge base, and a history may ask before one is accepted.
-		result, err := d.db.Run(t.Context(), "twin", "x. ?- nogoods. retract x.")
-		d.created = result.Revision
-		return d, err
 	})
+	return d
 }
 
 // A database is the whole stack on a real directory.
@@ -33,6 +55,15 @@ type database struct {
 func (d *database) open() (err error) {
 	d.db, err = tmsdb.Open(d.dir, tmsdb.WithAllowance(d.allowance))
 	return err
+}
+
+func (d *database) run(t *testing.T, script string) answer.Result {
+	t.Helper()
+	result, err := d.db.Run(t.Context(), "twin", script, tmsdb.Limit(answer.All))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }
 
 func (d *database) commit(script string) (int, error) {

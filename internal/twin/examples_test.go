@@ -7,6 +7,7 @@ import (
 	"github.com/tmsdb/tmsdb/answer"
 )
 
+// The probabilities here come from enumerating every world, in programs apart from the product.
 var exampleAnswers = map[string][]string{
 	"diagnosis.tms": {
 		"lit(left) {ok(battery) ok(fuse) ok(left_bulb)}; lit(right) {ok(battery) ok(fuse) ok(right_bulb)}",
@@ -24,7 +25,60 @@ var exampleAnswers = map[string][]string{
 		"has_rack {child_seat} {drive(belt)} {dynamo} {frame(cargo)} {frame(city)} {gears(hub)}",
 		"has_rack by cases",
 		"low_maintenance inconsistent",
+		"{default(frame)}",
+		"{default(drive) default(frame) default(gears)}",
+		"picked(gears,derailleur) true; picked(gears,hub) false",
+		"low_maintenance false {drive(belt)}",
 	},
+	"circuit.tms": {
+		"val(carry_out,1) by justification",
+		"{ok(x1)} {ok(a2) ok(x2)} {ok(o1) ok(x2)}",
+		"{ok(x1)}",
+		"{ok(x1)} {ok(a2) ok(x2)} {ok(o1) ok(x2)} 0.912208 0.00940421 0.00940421",
+		"stuck(x1,0) 0.980205; stuck(x1,1) 0.00020199",
+		"val(half,_) 0.1403; val(passed,_) 0.08144; val(both,_) 0.003978; " +
+			"val(a,_) 0; val(b,_) 0; val(carry_in,_) 0; val(carry_out,_) 0; val(sum,_) 0",
+		"{ok(a2) ok(x2)} {ok(o1) ok(x2)}",
+		"stuck(x2,1) true",
+	},
+	"polybox.tms": {
+		"val(f,12) {ok(a1) ok(m1) ok(m2)}",
+		"{ok(a1) ok(m1) ok(m2)} {ok(a1) ok(a2) ok(m1) ok(m3)}",
+		"{ok(a1)} {ok(m1)} {ok(a2) ok(m2)} {ok(m2) ok(m3)}",
+		"val(x,4) {ok(a1) ok(m2)} {ok(a1) ok(a2) ok(m3)}; val(x,6) {ok(m1)}",
+		"{ok(a1)} {ok(a2) ok(m2)} {ok(m2) ok(m3)}",
+	},
+	"network.tms": {
+		"reaches(centre) {up(north,centre) up(office,north)} {up(office,south) up(south,centre)} " +
+			"{up(north,centre) up(north,south) up(office,south)} {up(north,south) up(office,north) up(south,centre)}",
+		"reaches(centre) {up(north,centre) up(office,north)} {up(office,south) up(south,centre)}",
+		"reaches(archive) 0.929768; reaches(centre) 0.93916; reaches(north) 0.96968; reaches(office) 1; reaches(south) 0.95678",
+		"up(south,centre) 0.3848 0.3892; up(office,north) 0.1804 0.1729; up(office,south) 0.1997 0.1701; " +
+			"up(north,centre) 0.0991 0.06331; up(north,south) 0.0708 0.05277",
+		"reaches(centre) 0.0374826",
+		"reaches(centre) false {up(north,centre)} {up(north,south)} {up(office,south)}",
+		"reaches(depot) {up(archive,depot) up(centre,archive) up(office,south) up(south,centre)} " +
+			"{up(archive,depot) up(centre,archive) up(north,south) up(office,north) up(south,centre)}",
+	},
+	"beliefs.tms": {
+		"runs(ferry) {source(harbour)} {source(timetable)}",
+		"can_visit(capital) {source(blog)}; can_visit(home) {}; can_visit(island) {source(timetable)}; can_visit(port) {source(timetable)}",
+		"can_visit(island) by justification",
+		"{source(blog) source(railway)}",
+		"false by justification",
+		"can_visit(home) {}; can_visit(island) {source(timetable)}; can_visit(port) {source(timetable)}",
+		"",
+	},
+	"queens.tms": {
+		"{queen(1,2) queen(2,4) queen(3,6) queen(4,1) queen(5,3) queen(6,5)} " +
+			"{queen(1,3) queen(2,6) queen(3,2) queen(4,5) queen(5,1) queen(6,4)} " +
+			"{queen(1,4) queen(2,1) queen(3,5) queen(4,2) queen(5,6) queen(6,3)} " +
+			"{queen(1,5) queen(2,3) queen(3,1) queen(4,6) queen(5,4) queen(6,2)}",
+		"queen(1,1); queen(1,6); queen(2,2); queen(2,5); queen(3,3); queen(3,4); " +
+			"queen(4,3); queen(4,4); queen(5,2); queen(5,5); queen(6,1); queen(6,6)",
+		"queen(6,5) true",
+	},
+	"rumour.pl": {"heard(bob) 0.870968", "started(ann) 0.6"},
 	"cooling.xml": {
 		"no_cooling {pump} {chiller_a chiller_b} {chiller_a chiller_c} {chiller_b chiller_c} {generator grid}",
 		"no_cooling 0.0161163", // as SCRAM gives

@@ -71,11 +71,13 @@ func (g *generator) anyQuery(name string) twin.Query {
 func (g *generator) subject() string {
 	switch n := g.IntN(100); {
 	case n < 15:
-		return pick(g, []string{"_", "n(_)", "ok(_)"})
+		return pick(g, g.patterns)
 	case n < 23:
 		return twin.False
 	case n < 40:
 		return pick(g, g.literals())
+	case n < 75 && len(g.predicates) > 0:
+		return g.fill(pick(g, g.predicates), "__"+twin.Domain)
 	}
 	return pick(g, g.derived)
 }
@@ -90,6 +92,9 @@ func (g *generator) goal() string {
 
 func (g *generator) environment() []string {
 	env := some(g, g.literals(), g.IntN(4))
+	if len(g.predicates) > 0 && g.percent(85) {
+		env = some(g, g.model.Assumptions(), g.IntN(4))
+	}
 	if g.percent(10) {
 		env = append(env, pick(g, []string{"ok(_)", "ok(_)", "not(_)", g.derived[0]}))
 	}

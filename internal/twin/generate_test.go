@@ -31,6 +31,9 @@ func (e event) String() string {
 	return text.String() + "% commit\n"
 }
 
+// maxAssumptions bounds the time that the twin takes, which triples with each.
+const maxAssumptions = 10
+
 // A generator makes one random history. Each has a vocabulary and a mix of its own, as one mix
 // for all would mostly give inconsistent knowledge bases with no probabilities.
 type generator struct {
@@ -38,6 +41,8 @@ type generator struct {
 	assumptions []string
 	negatable   []string
 	derived     []string
+	patterns    []string           // for queries
+	predicates  []string           // for rules, such as "r(_,_)"; empty in a history without them
 	chance      map[string]float64 // empty in a history without probabilities
 	disjunctive int                // the percentage of statements that are choose or oneof
 	base        twin.Base
@@ -45,19 +50,16 @@ type generator struct {
 	retracted   []twin.Statement
 }
 
-func generate(seed uint64) []event {
-	g := newGenerator(seed)
+func generate(seed uint64, vocabulary func(*generator)) []event {
+	g := newGenerator(seed, vocabulary)
 	var history []event
 	for i := range 4 + g.IntN(14) {
-		changes := g.transaction()
-		for g.contradicts(changes) && g.percent(90) {
-			changes = g.transaction()
+		var changes []twin.Change
+		for accepted := false; !accepted; accepted = g.accept(changes) {
+			if changes = g.transaction(); i == 0 && g.percent(90) {
+				changes = slices.Concat(g.declarations(), changes)
+			}
 		}
-		if i == 0 && g.percent(90) {
-			changes = slices.Concat(g.declarations(), changes)
-		}
-		_, _ = g.base.Apply(changes) // refused transactions belong in a history too
-		g.model = g.base.Model()
 		history = append(history, event{changes: changes})
 		// Few queries, as each may freshen labels that the next transaction should find stale.
 		for range g.IntN(4) {
@@ -74,12 +76,17 @@ func generate(seed uint64) []event {
 	return append(history, event{query: &twin.Query{Name: "label", Node: "_"}, limit: answer.All})
 }
 
-func newGenerator(seed uint64) *generator {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), chance: map[string]float64{}}
+func groundVocabulary(g *generator) {
 	// The names sort differently by text, by number and by their order of arrival.
 	g.assumptions = some(g, []string{"a", "ab", "z", "'Q r'", "ok(1)", "ok(2)", "ok(10)", "ok(p)"}, 4+g.IntN(4))
 	g.negatable = some(g, g.assumptions, max(0, g.IntN(6)-2))
 	g.derived = some(g, []string{"x", "y", "n(1)", "n(2)", "n(11)", "'N 3'"}, 2+g.IntN(5))
+	g.patterns = []string{"_", "n(_)", "ok(_)"}
+}
+
+func newGenerator(seed uint64, vocabulary func(*generator)) *generator {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), chance: map[string]float64{}}
+	vocabulary(g)
 	g.disjunctive = pick(g, []int{0, 8, 15, 30})
 	if g.percent(60) {
 		for _, a := range g.assumptions {
@@ -107,6 +114,11 @@ func (g *generator) declarations() []twin.Change {
 	for _, a := range g.assumptions {
 		changes = append(changes, twin.Change{Statement: g.assumption(a)})
 	}
+	if len(g.predicates) > 0 {
+		for range 2 + g.IntN(5) {
+			changes = append(changes, twin.Change{Statement: g.fact()})
+		}
+	}
 	return changes
 }
 
@@ -122,12 +134,20 @@ func (g *generator) transaction() []twin.Change {
 	return changes
 }
 
-// contradicts reports whether the changes would leave no consistent environment, and so little to ask.
-func (g *generator) contradicts(changes []twin.Change) bool {
+// accept applies the changes if the twin can follow them. It mostly declines those that would
+// leave no consistent environment, and so little to ask. Refused ones belong in a history too.
+func (g *generator) accept(changes []twin.Change) bool {
 	trial := g.base
 	_, _ = trial.Apply(changes)
-	_, err := trial.Model().Ask(twin.Query{Name: "context"})
-	return err != nil
+	model := trial.Model(maxAssumptions)
+	if model == nil {
+		return false
+	}
+	if _, err := model.Ask(twin.Query{Name: "context"}); err != nil && g.percent(90) {
+		return false
+	}
+	g.base, g.model = trial, model
+	return true
 }
 
 func (g *generator) change(pending []twin.Change) twin.Change {
@@ -150,6 +170,7 @@ func (g *generator) change(pending []twin.Change) twin.Change {
 
 // reordered says the same statement in another way.
 func (g *generator) reordered(s twin.Statement) twin.Statement {
+	s = s.Substitute(pick(g, twin.Renamings))
 	s.Body = some(g, s.Body, len(s.Body))
 	alternatives, probabilities := s.Alternatives, s.Probabilities
 	s.Alternatives, s.Probabilities = slices.Clone(alternatives), slices.Clone(probabilities)
@@ -163,6 +184,9 @@ func (g *generator) reordered(s twin.Statement) twin.Statement {
 }
 
 func (g *generator) statement() twin.Statement {
+	if len(g.predicates) > 0 && g.percent(80) {
+		return g.ruleOrFact()
+	}
 	if g.percent(g.disjunctive) {
 		if g.percent(60) {
 			return twin.Statement{Kind: twin.Choose, Alternatives: g.disjunction(g.literals(), pick(g, []int{1, 2, 2, 2, 2, 3, 3, 4}))}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tmsdb/tmsdb/answer"
@@ -14,12 +15,23 @@ import (
 
 func TestKnowledgeBaseAgreesWithTwin(t *testing.T) {
 	t.Parallel()
-	seen := checkHistories(t, 800, func(seed uint64) (subject, error) { return newMemory(seed), nil })
+	checkMemory(t, 600, groundVocabulary)
+}
+
+func TestRulesAgreeWithTwin(t *testing.T) {
+	t.Parallel()
+	checkMemory(t, 600, ruleVocabulary, "proof by a rule")
+}
+
+// checkMemory also checks that the histories reach each kind of outcome.
+func checkMemory(t *testing.T, n uint64, vocabulary func(*generator), outcomes ...string) {
+	t.Helper()
+	seen := checkHistories(t, n, vocabulary, func(seed uint64) (subject, error) { return newMemory(seed), nil })
 	t.Log(seen)
-	for _, outcome := range append([]string{
+	for _, outcome := range slices.Concat([]string{
 		"refusal", "truncated listing", "proof by cases", "uncertain probability",
 		"probability error", "context error", "excluded error", "holds error",
-	}, queryNames...) {
+	}, queryNames, outcomes) {
 		if seen[outcome] < 20 {
 			t.Errorf("the histories reached %q only %d times", outcome, seen[outcome])
 		}

@@ -15,20 +15,21 @@ func (s set) has(t set) bool { return s&t == t }
 // A clause is a justification without ";".
 type clause struct {
 	head, body set
-	source     Statement
+	source     instance
 }
 
 // A choice is the "at least one" part of a choose, a oneof or a not.
 type choice struct {
 	alternatives []set
-	source       Statement
+	source       instance
 }
 
 // A Model is the meaning of a set of statements, tabulated for every environment.
 type Model struct {
-	statements []Statement
-	nodes      []string // by bit
-	all        set      // every assumption
+	statements []instance
+	known      map[string]bool // the nodes that match one in a statement
+	nodes      []string        // by bit
+	all        set             // every assumption
 	clauses    []clause
 	choices    []choice
 
@@ -37,47 +38,57 @@ type Model struct {
 	holding    []set  // what holds in it; nothing if it is inconsistent
 }
 
-// Model works out the meaning of the surviving statements.
-func (b *Base) Model() *Model {
-	m := &Model{statements: b.Statements()}
-	m.numberNodes()
+// Model works out the meaning of the surviving statements. It returns nil if they have more than
+// maxAssumptions, or more nodes than a set has bits.
+func (b *Base) Model(maxAssumptions int) *Model {
+	m := &Model{known: map[string]bool{False: true}}
+	for _, e := range b.entries() {
+		m.statements = append(m.statements, e.instances...)
+		for _, node := range e.mentioned {
+			m.known[node], m.known[positive(node)] = true, true
+		}
+	}
+	m.statements = existing(m.statements)
+	if assumptions := m.numberNodes(); assumptions > maxAssumptions || len(m.nodes) > 64 {
+		return nil
+	}
 	for _, s := range m.statements {
 		m.translate(s)
 	}
-	for _, node := range m.names(m.all) {
+	for _, node := range m.Assumptions() {
 		if inner, ok := negated(node); ok {
-			m.translate(Statement{Kind: OneOf, Alternatives: Disjunction{{inner}, {node}}})
+			either := Statement{Kind: OneOf, Alternatives: Disjunction{{inner}, {node}}}
+			m.translate(instance{Statement: either, origin: either})
 		}
 	}
 	m.tabulate()
 	return m
 }
 
-func (m *Model) numberNodes() {
-	add := func(node string) {
-		if !slices.Contains(m.nodes, node) {
-			m.nodes = append(m.nodes, node)
+// Assumptions lists the assumptions in order of their text.
+func (m *Model) Assumptions() []string { return m.names(m.all) }
+
+func (m *Model) numberNodes() (assumptions int) {
+	add := func(nodes ...string) {
+		for _, node := range nodes {
+			if !slices.Contains(m.nodes, node) {
+				m.nodes = append(m.nodes, node)
+			}
 		}
 	}
-	mentioned := []string{False}
 	for _, s := range m.statements {
-		for _, member := range s.members() {
-			add(member)
-		}
-		mentioned = append(mentioned, s.mentions()...)
+		add(s.assumptions()...)
 	}
-	for _, node := range mentioned {
-		if _, ok := negated(node); ok {
-			add(node)
-		}
+	assumptions = len(m.nodes)
+	m.all = 1<<assumptions - 1
+	add(False)
+	for _, s := range m.statements {
+		add(s.mentions()...)
 	}
-	m.all = 1<<len(m.nodes) - 1
-	for _, node := range mentioned {
-		add(node)
-	}
+	return assumptions
 }
 
-func (m *Model) translate(s Statement) {
+func (m *Model) translate(s instance) {
 	if s.Kind == Justify {
 		for _, body := range s.conjunctions() {
 			m.clauses = append(m.clauses, clause{m.set(s.Head), m.set(body...), s})

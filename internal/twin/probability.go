@@ -48,10 +48,7 @@ func (m *Model) trueIn(world set, goal string) bool {
 func (m *Model) connected(goals []string) set {
 	var reached set
 	for _, goal := range goals {
-		if inner, ok := negated(goal); ok {
-			goal = inner
-		}
-		for _, env := range m.label(goal) {
+		for _, env := range m.label(positive(goal)) {
 			reached |= env
 		}
 	}
@@ -74,18 +71,22 @@ func (m *Model) draws(assumptions set) ([]draw, error) {
 	if names := m.names(assumptions & m.justifiedExclusives()); len(names) > 0 {
 		return nil, fmt.Errorf("%s is both justified and under not or oneof", names[0])
 	}
-	chance := m.chances()
+	chance, disputed := m.chances()
+	if names := m.names(assumptions & disputed); len(names) > 0 {
+		return nil, fmt.Errorf("%s has two probabilities", names[0])
+	}
 	for _, a := range m.names(assumptions) {
 		if _, ok := chance[a]; !ok {
 			return nil, fmt.Errorf("%s has no probability", a)
 		}
 	}
 	var draws []draw
-	alone := assumptions
+	alone, drawn := assumptions, map[string]bool{}
 	for _, s := range m.statements {
-		if s.Kind != OneOf || !assumptions.has(m.set(s.members()...)) {
+		if s.Kind != OneOf || !assumptions.has(m.set(s.members()...)) || drawn[s.key()] {
 			continue
 		}
+		drawn[s.key()] = true // an instance that arises in two ways is one statement
 		var weights []float64
 		for _, member := range s.members() {
 			weights = append(weights, chance[member])
@@ -112,15 +113,19 @@ func (m *Model) draws(assumptions set) ([]draw, error) {
 	return draws, nil
 }
 
-// chances gives the stated probabilities and their complements.
-func (m *Model) chances() map[string]float64 {
-	chance := map[string]float64{}
+// chances gives the stated probabilities and their complements, and the assumptions that have several.
+func (m *Model) chances() (chance map[string]float64, disputed set) {
+	chance = map[string]float64{}
 	for _, s := range m.statements {
 		for i, p := range s.Probabilities {
-			chance[s.members()[i]], chance[Not(s.members()[i])] = p, 1-p
+			member := s.members()[i]
+			if earlier, ok := chance[member]; ok && earlier != p {
+				disputed |= m.set(member)
+			}
+			chance[member], chance[Not(member)] = p, 1-p
 		}
 	}
-	return chance
+	return chance, disputed
 }
 
 // justifiedExclusives is the assumptions that are justified and also under not or oneof.

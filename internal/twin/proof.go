@@ -84,7 +84,7 @@ func (c *proofChecker) checkInference(step answer.ProofStep) (supposed set, err 
 	}
 	unquoted := step.By == answer.ByPremise && step.Statement == "" && body == 0
 	for _, cl := range c.clauses {
-		if cl.head == c.set(step.Node) && cl.body == body && (unquoted || c.cites(step.Statement, cl.source)) {
+		if cl.head == c.set(step.Node) && cl.body == body && (unquoted || c.cites(step.Statement, cl.source.origin)) {
 			return supposed, nil
 		}
 	}
@@ -106,7 +106,7 @@ func (c *proofChecker) checkSplit(step answer.ProofStep) (supposed set, err erro
 	}
 	slices.Sort(covered)
 	for _, ch := range c.choices {
-		if slices.Equal(covered, slices.Sorted(slices.Values(ch.alternatives))) && c.cites(step.Statement, ch.source) {
+		if slices.Equal(covered, slices.Sorted(slices.Values(ch.alternatives))) && c.cites(step.Statement, ch.source.origin) {
 			return supposed, nil
 		}
 	}

@@ -46,7 +46,7 @@ func TestProofCheckerFindsFlaws(t *testing.T) {
 			}},
 		}
 		c.spoil(p)
-		err := base.Model().CheckProof("x", []string{"c"}, p, cites)
+		err := base.Model(maxAssumptions).CheckProof("x", []string{"c"}, p, cites)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A Query is a question. The patterns that it may use are "_" and those like "f(_)".
+// A Query is a question. The patterns that it may use are "_" and those like "f(_)", "f(_,_)" and "f(1,_)".
 type Query struct {
 	Name string
 	Node string   // the node or pattern asked about, if the query takes one
@@ -79,20 +79,21 @@ func (m *Model) probabilityRows(q Query) ([]Row, error) {
 		return Row{Probability: p}, err
 	})
 	for i, row := range rows { // here not(N) asks about N, whether or not it is a node itself
-		rows[i].Unknown = m.set(row.Node, opposite(row.Node)) == 0
+		rows[i].Unknown = !m.known[positive(row.Node)]
 	}
 	return rows, err
 }
 
-func isPattern(node string) bool { return node == "_" || strings.HasSuffix(node, "(_)") }
+func isPattern(node string) bool { return strings.Contains(node, "_") }
 
 // matching is the members of among that a pattern, or a ground node, stands for.
 func (m *Model) matching(pattern string, among set) set {
 	if !isPattern(pattern) {
 		return m.set(pattern) & among
 	}
-	prefix, _, _ := strings.Cut(pattern, "_")
-	return m.set(slices.DeleteFunc(m.names(among), func(node string) bool { return !strings.HasPrefix(node, prefix) })...)
+	prefix, suffix := pattern[:strings.Index(pattern, "_")], pattern[strings.LastIndex(pattern, "_")+1:]
+	differs := func(node string) bool { return !strings.HasPrefix(node, prefix) || !strings.HasSuffix(node, suffix) }
+	return m.set(slices.DeleteFunc(m.names(among), differs)...)
 }
 
 func (m *Model) environment(list []string) (set, error) {
@@ -123,7 +124,7 @@ func (m *Model) eachNode(pattern string, rowFor func(node string) (Row, error)) 
 		if err != nil {
 			return nil, err
 		}
-		row.Node, row.Unknown = node, m.set(node) == 0
+		row.Node, row.Unknown = node, !m.known[node]
 		rows = append(rows, row)
 	}
 	return rows, nil

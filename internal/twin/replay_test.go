@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/tmsdb/tmsdb/answer"
@@ -28,7 +29,7 @@ type tally map[string]int
 
 // checkHistories replays n seeded histories on fresh subjects. TMSDB_HISTORIES multiplies n,
 // and TMSDB_SEED is the first seed.
-func checkHistories(t *testing.T, n uint64, open func(seed uint64) (subject, error)) tally {
+func checkHistories(t *testing.T, n uint64, vocabulary func(*generator), open func(seed uint64) (subject, error)) tally {
 	t.Helper()
 	seen := tally{}
 	first := setting(t, "TMSDB_SEED", 1)
@@ -41,7 +42,7 @@ func checkHistories(t *testing.T, n uint64, open func(seed uint64) (subject, err
 			}
 			return errors.Join(replay(s, history, seen), s.close())
 		}
-		if history := generate(seed); run(history) != nil {
+		if history := generate(seed, vocabulary); run(history) != nil {
 			history = shrink(history, func(h []event) bool { return run(h) != nil })
 			script := ""
 			for _, e := range history {
@@ -143,7 +144,10 @@ func (p *pair) commit(e event) error {
 
 func (p *pair) ask(q twin.Query, limit int) error {
 	if p.model == nil {
-		p.model = p.base.Model()
+		p.model = p.base.Model(maxAssumptions)
+	}
+	if p.model == nil {
+		return nil // shrinking dropped a retraction, and the history outgrew the twin
 	}
 	want, wantErr := p.model.Ask(q)
 	got, revision, err := p.subject.ask(q.String(), limit)
@@ -160,7 +164,7 @@ func (p *pair) ask(q twin.Query, limit int) error {
 	case revision != p.revision:
 		return fmt.Errorf("got revision %d, want %d", revision, p.revision)
 	case !slices.EqualFunc(got, want, func(g answer.Row, w twin.Row) bool { return g.Node == w.Node }):
-		return fmt.Errorf("got rows %+v, want %+v", got, want)
+		return fmt.Errorf("got rows for %q, want %+v", nodesOf(got), want)
 	}
 	for i, row := range got {
 		if err := p.compare(q, limit, row, want[i]); err != nil {
@@ -169,6 +173,13 @@ func (p *pair) ask(q twin.Query, limit int) error {
 		p.seen[q.Name]++
 	}
 	return nil
+}
+
+func nodesOf(rows []answer.Row) (nodes []string) {
+	for _, row := range rows {
+		nodes = append(nodes, row.Node)
+	}
+	return nodes
 }
 
 func (p *pair) compare(q twin.Query, limit int, got answer.Row, want twin.Row) error {
@@ -245,6 +256,9 @@ func (p *pair) compareProof(q twin.Query, got answer.Row, want twin.Row) error {
 	}
 	if slices.ContainsFunc(got.Proof, func(s answer.ProofStep) bool { return s.By == answer.ByCases }) {
 		p.seen["proof by cases"]++
+	}
+	if slices.ContainsFunc(got.Proof, func(s answer.ProofStep) bool { return strings.Contains(s.Statement, "(A") }) {
+		p.seen["proof by a rule"]++
 	}
 	if err := p.model.CheckProof(want.Node, got.Environment, got.Proof, cites); err != nil {
 		return fmt.Errorf("%w, in %+v", err, got.Proof)

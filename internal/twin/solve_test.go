@@ -63,6 +63,10 @@ func summary(t *testing.T, row answer.Row) string {
 	switch {
 	case row.Unknown:
 		words = append(words, "unknown")
+	case row.Measurement != nil:
+		words = append(words, fmt.Sprintf("%.4g", row.Measurement.Score))
+	case row.Importance != nil:
+		words = append(words, fmt.Sprintf("%.4g %.4g", row.Importance.Birnbaum, row.Importance.FussellVesely))
 	case row.Probability != nil:
 		words = append(words, fmt.Sprintf("%.6g", *row.Probability))
 	case len(row.Proof) > 0:
@@ -76,6 +80,9 @@ func summary(t *testing.T, row answer.Row) string {
 	}
 	for _, set := range sets {
 		words = append(words, "{"+strings.Join(set, " ")+"}")
+	}
+	for _, p := range row.Probabilities {
+		words = append(words, fmt.Sprintf("%.6g", p))
 	}
 	return strings.TrimSpace(strings.Join(words, " "))
 }

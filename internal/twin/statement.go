@@ -3,7 +3,7 @@
 // It answers each query from its definition, by enumerating environments, completions and
 // worlds as bit masks, so it is only fit for a dozen assumptions. It shares no logic with
 // the product: it has its own statements, names nodes by their printed text, and reaches the
-// product as script text.
+// product as script text. It grounds a rule by trying every value of a small domain.
 //
 // This package's tests replay seeded histories on both. TMSDB_HISTORIES multiplies their number,
 // and TMSDB_SEED sets the first seed.
@@ -32,11 +32,11 @@ const (
 // A Disjunction holds when all the nodes of one of its alternatives do.
 type Disjunction [][]string
 
-// A Statement is one ground statement.
+// A Statement is one statement. It may use the Variables.
 type Statement struct {
 	Kind          Kind
 	Head          string        // Assume and Justify
-	Body          []Disjunction // Justify: each goal is a node, or several joined by ";"
+	Body          []Disjunction // each goal is a node or a test, or several joined by ";"
 	Alternatives  Disjunction   // Choose, and OneOf with one node in each
 	Probabilities []float64     // nil, one for Assume, or one for each member of a OneOf
 }
@@ -49,6 +49,15 @@ func negated(node string) (string, bool) {
 	return strings.TrimSuffix(inner, ")"), ok
 }
 
+func isNegation(node string) bool { return strings.HasPrefix(node, "not(") }
+
+func positive(node string) string {
+	if inner, ok := negated(node); ok {
+		return inner
+	}
+	return node
+}
+
 func opposite(node string) string {
 	if inner, ok := negated(node); ok {
 		return inner
@@ -57,18 +66,41 @@ func opposite(node string) string {
 }
 
 // String is the statement as a script says it, without the final ".".
-func (s Statement) String() string { return s.text(func([]string) {}) }
+func (s Statement) String() string { return s.text(func(parts []string) []string { return parts }) }
 
-// key is equal for two statements that differ only in order.
-func (s Statement) key() string { return s.text(slices.Sort[[]string]) }
+// Renamings lists the ways to exchange the Variables.
+var Renamings = []string{"XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"}
 
-// text prints s, letting arrange reorder each list whose order carries no meaning.
-func (s Statement) text(arrange func([]string)) string {
-	join := func(parts []string) string {
-		parts = slices.Clone(parts)
-		arrange(parts)
-		return strings.Join(parts, ", ")
+// key is equal for two statements that differ only in order and in the names of variables.
+func (s Statement) key() string {
+	if !s.IsRule() {
+		return s.text(distinct)
 	}
+	for range len(Variables) { // a variable that occurs once is "_", which can make two goals one
+		text, names := s.text(distinct), Variables
+		for _, v := range strings.Split(Variables, "") {
+			if strings.Count(text, v) == 1 {
+				names = strings.Replace(names, v, "_", 1)
+			}
+		}
+		s = s.Substitute(names)
+	}
+	return slices.Min(mapped(Renamings, func(names string) string { return s.Substitute(names).text(distinct) }))
+}
+
+// An arrangement rewrites a list whose order and repetitions carry no meaning.
+type arrangement func([]string) []string
+
+func (arrange arrangement) join(parts []string) string { return strings.Join(arrange(parts), ", ") }
+
+func (s Statement) text(arrange arrangement) string {
+	if len(s.Body) == 0 {
+		return s.headText(arrange)
+	}
+	return s.headText(arrange) + " :- " + arrange.join(mapped(s.Body, arrange.goalText))
+}
+
+func (s Statement) headText(arrange arrangement) string {
 	var parts []string
 	switch s.Kind {
 	case Assume:
@@ -77,27 +109,21 @@ func (s Statement) text(arrange func([]string)) string {
 		}
 		return s.weighted(0, s.Head)
 	case Justify:
-		if len(s.Body) == 0 {
-			return s.Head
-		}
-		for _, goal := range s.Body {
-			parts = append(parts, goal.goalText())
-		}
-		return s.Head + " :- " + join(parts)
+		return s.Head
 	case Choose:
 		for _, alternative := range s.Alternatives {
 			if len(alternative) == 1 {
 				parts = append(parts, alternative[0])
 			} else {
-				parts = append(parts, "["+join(alternative)+"]")
+				parts = append(parts, "["+arrange.join(alternative)+"]")
 			}
 		}
-		return "choose " + join(parts)
+		return "choose " + arrange.join(parts)
 	default:
 		for i, member := range s.members() {
 			parts = append(parts, s.weighted(i, member))
 		}
-		return "oneof " + join(parts)
+		return "oneof " + arrange.join(parts)
 	}
 }
 
@@ -108,11 +134,8 @@ func (s Statement) weighted(i int, node string) string {
 	return fmt.Sprintf("%.3f::%s", s.Probabilities[i], node)
 }
 
-func (d Disjunction) goalText() string {
-	var branches []string
-	for _, branch := range d {
-		branches = append(branches, strings.Join(branch, ", "))
-	}
+func (arrange arrangement) goalText(d Disjunction) string {
+	branches := arrange(mapped(d, arrange.join))
 	if len(branches) == 1 {
 		return branches[0]
 	}
@@ -127,16 +150,28 @@ func (s Statement) members() []string {
 	return slices.Concat(s.Alternatives...)
 }
 
-// mentions lists every node in s.
-func (s Statement) mentions() []string {
-	if s.Kind != Justify {
-		return s.members()
-	}
-	nodes := []string{s.Head}
-	for _, goal := range s.Body {
-		nodes = append(nodes, slices.Concat(goal...)...)
+// assumptions adds to the members both sides of each "not".
+func (s Statement) assumptions() []string {
+	nodes := s.members()
+	for _, node := range s.mentions() {
+		if inner, ok := negated(node); ok {
+			nodes = append(nodes, inner, node)
+		}
 	}
 	return nodes
+}
+
+// mentions lists every node in s.
+func (s Statement) mentions() []string {
+	if s.Kind == Justify {
+		return append(s.goals(), s.Head)
+	}
+	return append(s.goals(), s.members()...)
+}
+
+// goals lists the nodes in the body.
+func (s Statement) goals() []string {
+	return slices.DeleteFunc(slices.Concat(slices.Concat(s.Body...)...), isTest)
 }
 
 // conjunctions multiplies the body out.

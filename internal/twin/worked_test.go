@@ -6,12 +6,14 @@ import (
 	"github.com/tmsdb/tmsdb/answer"
 )
 
-// The cases marked "paper" are from section 4 of Gunter, Ngair, Panangaden and Subramanian,
-// The Common Order-theoretic Structure of Version Spaces and ATMS's.
-var workedCases = []struct {
+type workedCase struct {
 	name, script string
 	want         []string
-}{
+}
+
+// The cases marked "paper" are from section 4 of Gunter, Ngair, Panangaden and Subramanian,
+// The Common Order-theoretic Structure of Version Spaces and ATMS's.
+var workedCases = []workedCase{
 	{
 		// The paper prints "a => false", but its nogoods are those of "c, a => false".
 		"paper: a choose shrinks the nogoods", `

@@ -7,9 +7,12 @@ package tmsdb
 
 import (
 	"context"
+	"io"
 	"log/slog"
+	"slices"
 
 	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/catalog"
 	"github.com/tmsdb/tmsdb/fault"
 	"github.com/tmsdb/tmsdb/internal/kb"
 	"github.com/tmsdb/tmsdb/internal/runner"
@@ -22,8 +25,9 @@ const ScriptName = "script"
 
 // A DB is an open data directory. It is safe for concurrent use.
 type DB struct {
-	node    *replication.Node
-	queries chan struct{} // holds a token for each query being worked on
+	node     *replication.Node
+	queries  chan struct{} // holds a token for each query being worked on
+	watchers quota
 }
 
 // Open opens the database in dir, making one if dir is missing or empty.
@@ -32,18 +36,19 @@ func Open(dir string, options ...Option) (*DB, error) {
 	s := settings{
 		node:       replication.Options{Allowance: kb.DefaultAllowance, Logger: slog.New(slog.DiscardHandler)},
 		maxQueries: DefaultMaxQueries,
+		maxWatches: DefaultMaxWatches,
 	}
 	for _, option := range options {
 		option(&s)
 	}
-	if s.maxQueries < 1 {
-		return nil, fault.New(fault.Input, "at least one query must be allowed at a time, not %d", s.maxQueries)
+	if s.maxQueries < 1 || s.maxWatches < 1 {
+		return nil, fault.New(fault.Input, "at least one query and one watch must be allowed at a time, not %d and %d", s.maxQueries, s.maxWatches)
 	}
 	node, err := replication.Open(dir, s.node)
 	if err != nil {
 		return nil, err
 	}
-	return &DB{node: node, queries: make(chan struct{}, s.maxQueries)}, nil
+	return &DB{node: node, queries: make(chan struct{}, s.maxQueries), watchers: quota{limit: s.maxWatches}}, nil
 }
 
 // Run runs the text of a script against the named knowledge base, which its first write creates.
@@ -59,14 +64,21 @@ func (db *DB) Run(ctx context.Context, name, script string, options ...RunOption
 
 // RunScript is Run for a script that has been read already, or built from terms.
 func (db *DB) RunScript(ctx context.Context, name string, script logic.Script, options ...RunOption) (answer.Result, error) {
-	if err := CheckName(name); err != nil {
+	if err := catalog.CheckName(name); err != nil {
 		return answer.Result{}, err
 	}
-	opts := runner.Options{Limit: answer.DefaultLimit, Timeout: runner.DefaultTimeout}
-	for _, option := range options {
-		option(&opts)
+	s := newRunSettings(options)
+	guard, err := s.guard(name, func(content io.Writer) { describeWrites(script, content) })
+	if err != nil {
+		return answer.Result{}, err
 	}
-	return runner.Run(ctx, target{db, name}, script, opts)
+	t := &target{db, name, guard}
+	if !slices.ContainsFunc(script.Steps, func(step logic.Step) bool { return len(step.Changes) > 0 }) {
+		if err := guard.Check(name, t.Revision()); err != nil { // no transaction will check it
+			return answer.Result{}, err
+		}
+	}
+	return runner.Run(ctx, t, script, s.Options)
 }
 
 // Status reports the database's role and progress, and why it cannot write if it cannot.

@@ -65,7 +65,7 @@ func TestOnlyAChangeCreatesAKnowledgeBase(t *testing.T) {
 		_, err := db.Run(t.Context(), "k", "?- nogoods.")
 		wantFailure(t, err, fault.NotFound, `no knowledge base "k"`)
 	}
-	for _, name := range []string{"", "..", "a/b", "é", strings.Repeat("a", maxNameLength+1)} {
+	for _, name := range []string{"", "..", "a/b", "é", strings.Repeat("a", 65)} {
 		_, err := db.Run(t.Context(), name, "a.")
 		wantFailure(t, err, fault.Input, "cannot name")
 	}

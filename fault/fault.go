@@ -19,6 +19,8 @@ const (
 	TooLarge     Class = "too_large"    // the request or a transaction is past a size limit
 	Limit        Class = "limit"        // a query ran out of time or memory
 	NotFound     Class = "not_found"    // there is no such knowledge base
+	Conflict     Class = "conflict"     // the knowledge base is not at the revision that a write expects
+	TooOld       Class = "too_old"      // a watch needs a revision that is no longer kept
 	Unauthorized Class = "unauthorized" // the token is missing or wrong
 	Unavailable  Class = "unavailable"  // the database cannot be reached, or cannot serve now
 	Canceled     Class = "canceled"     // the caller gave up

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tmsdb/tmsdb/fault"
 	"github.com/tmsdb/tmsdb/internal/kb"
-	"github.com/tmsdb/tmsdb/logic"
 )
 
 // A proposal is an encoded transaction that waits for its turn in the log.
@@ -17,10 +16,13 @@ type proposal struct {
 	done chan outcome // has room for the outcome, as the proposer may have left
 }
 
-// Commit logs a transaction on the named knowledge base and applies it. When it returns without
-// error the transaction is durable. A refusal is a *kb.Remark.
-func (n *Node) Commit(ctx context.Context, name string, changes []logic.Change) (kb.Commit, error) {
-	data, err := encodeTransaction(transaction{name, changes})
+// Commit logs a transaction and applies it. When it returns without error the transaction is
+// durable. A refusal of its changes is a *kb.Remark.
+func (n *Node) Commit(ctx context.Context, tx Transaction) (kb.Commit, error) {
+	if err := n.try(ctx, tx); err != nil {
+		return kb.Commit{}, err
+	}
+	data, err := encodeTransaction(tx)
 	if err != nil {
 		return kb.Commit{}, err
 	}
@@ -38,6 +40,17 @@ func (n *Node) Commit(ctx context.Context, name string, changes []logic.Change) 
 	case <-ctx.Done():
 		return kb.Commit{}, fmt.Errorf("%w; the transaction was already on its way, and may commit", ctx.Err())
 	}
+}
+
+// try keeps a rule that would run away out of the log. It is a courtesy, which no replica repeats.
+func (n *Node) try(ctx context.Context, tx Transaction) error {
+	if _, repeated, err := n.machine.earlier(tx.Guard); repeated || err != nil {
+		return err
+	}
+	if base := n.machine.lookup(tx.KB); base != nil {
+		return base.Try(ctx, tx.Changes)
+	}
+	return kb.New().Try(ctx, tx.Changes)
 }
 
 // commitGroups logs all waiting proposals as one batch, so that they share a flush.

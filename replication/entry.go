@@ -13,8 +13,9 @@ import (
 	"github.com/tmsdb/tmsdb/logic"
 )
 
-// A batch is transactions end to end. Each is, in msgpack, the name of a knowledge base and an
-// array that holds, for each change, whether it retracts and the statement's canonical text.
+// A batch is transactions end to end. Each is, in msgpack, the name of a knowledge base, flags, the
+// parts of its guard that those announce, and an array that holds, for each change, whether it
+// retracts and the statement's canonical text.
 // A batch is cut into log entries, each of which starts with two bytes: its position in the
 // batch, and how many entries follow it. Most batches are one entry.
 const (
@@ -26,16 +27,52 @@ const (
 	partHeader = 2
 )
 
-type transaction struct {
-	kb      string
-	changes []logic.Change
+// The flags of a transaction.
+const (
+	drops = 1 << iota
+	hasCondition
+	hasKey
+)
+
+func encodeHeader(w *record.Writer, tx Transaction) {
+	var flags uint64
+	var guard []uint64
+	if tx.Drop {
+		flags |= drops
+	}
+	if tx.IfRevision != nil {
+		flags, guard = flags|hasCondition, append(guard, *tx.IfRevision)
+	}
+	if tx.Key != (Hash{}) {
+		flags |= hasKey
+		for _, n := range slices.Concat(tx.Key[:], tx.Content[:], []uint32{tx.Step}) {
+			guard = append(guard, uint64(n))
+		}
+	}
+	w.Text(tx.KB)
+	w.Uint(flags)
+	for _, n := range guard {
+		w.Uint(n)
+	}
 }
 
-func encodeTransaction(tx transaction) ([]byte, error) {
+func decodeHeader(r *record.Reader) Transaction {
+	name, flags := r.Text(), r.Uint()
+	tx := Transaction{KB: name, Drop: flags&drops != 0}
+	if flags&hasCondition != 0 {
+		tx.IfRevision = new(r.Uint())
+	}
+	if flags&hasKey != 0 {
+		tx.Key, tx.Content, tx.Step = readHash(r.Uint32), readHash(r.Uint32), r.Uint32()
+	}
+	return tx
+}
+
+func encodeTransaction(tx Transaction) ([]byte, error) {
 	w := record.NewWriter()
-	w.Text(tx.kb)
-	w.Array(2 * len(tx.changes))
-	for _, change := range tx.changes {
+	encodeHeader(w, tx)
+	w.Array(2 * len(tx.Changes))
+	for _, change := range tx.Changes {
 		w.Bool(change.Retract)
 		w.Text(change.Statement.String())
 		if w.Len() > MaxTransaction {
@@ -48,15 +85,16 @@ func encodeTransaction(tx transaction) ([]byte, error) {
 
 // decodeTransaction reads the next transaction of a batch. An error refuses that transaction
 // alone, and comes only from a statement that a program built and the reader would not accept.
-func decodeTransaction(r *record.Reader) (tx transaction, err error) {
-	tx = transaction{kb: r.Text(), changes: make([]logic.Change, r.Array()/2)}
-	for i := range tx.changes {
+func decodeTransaction(r *record.Reader) (tx Transaction, err error) {
+	tx = decodeHeader(r)
+	tx.Changes = make([]logic.Change, r.Array()/2)
+	for i := range tx.Changes {
 		retract, text := r.Bool(), r.Text()
 		statement, readErr := logic.ReadStatement(text)
 		if readErr != nil && err == nil {
 			err = fault.New(fault.Input, "%.200q is not a valid statement: %v", text, readErr)
 		}
-		tx.changes[i] = logic.Change{Statement: statement, Retract: retract}
+		tx.Changes[i] = logic.Change{Statement: statement, Retract: retract}
 	}
 	return tx, err
 }

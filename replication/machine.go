@@ -13,6 +13,8 @@ import (
 
 	"github.com/hashicorp/raft"
 
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/history"
 	"github.com/tmsdb/tmsdb/internal/kb"
 	"github.com/tmsdb/tmsdb/internal/record"
 	"github.com/tmsdb/tmsdb/page"
@@ -33,11 +35,25 @@ type machine struct {
 
 	applying sync.Mutex    // held while a batch is applied, so that a flush sees whole batches
 	applied  atomic.Uint64 // the last entry of the last whole batch
+	unstored []string      // the knowledge bases dropped since the last flush
 
 	naming sync.RWMutex
-	kbs    map[string]*kb.KB
+	kbs    map[string]*Base
+
+	keys    *receipts // of writes, by idempotency key
+	dropped *receipts // of dropped knowledge bases, by name
 
 	broken latch // a batch was left half applied, so memory may be neither served nor stored
+}
+
+// registry is the name under which the store holds the receipts. No knowledge base can have it.
+const registry = ".registry"
+
+func newMachine(pages *store.Store, opts Options) *machine {
+	return &machine{
+		store: pages, allowance: opts.Allowance, logger: opts.Logger,
+		keys: newReceipts("keys", MaxKeys), dropped: newReceipts("dropped", maxDropped),
+	}
 }
 
 // An outcome is what became of one transaction.
@@ -52,27 +68,52 @@ func (m *machine) load() error {
 	if err != nil {
 		return err
 	}
-	kbs := make(map[string]*kb.KB, len(names))
+	kbs := make(map[string]*Base, len(names))
 	for _, name := range names {
-		kbs[name], err = kb.Load(func(table string) iter.Seq2[page.Page, error] { return m.store.Table(name, table) })
-		if err != nil {
+		if name == registry {
+			continue
+		}
+		if kbs[name], err = loadBase(m.source(name)); err != nil {
 			return fmt.Errorf("loading knowledge base %q: %w", name, err)
 		}
 	}
+	if err := errors.Join(m.keys.load(m.source(registry)), m.dropped.load(m.source(registry))); err != nil {
+		return err
+	}
+	m.endHistories(fault.New(fault.Unavailable, "the database was restored from a snapshot"))
 	m.naming.Lock()
 	defer m.naming.Unlock()
-	m.kbs, m.stored = kbs, applied
+	m.kbs, m.stored, m.unstored = kbs, applied, nil
 	m.applied.Store(applied)
 	return nil
 }
 
-func (m *machine) lookup(name string) *kb.KB {
+func (m *machine) source(name string) page.Source {
+	return func(table string) iter.Seq2[page.Page, error] { return m.store.Table(name, table) }
+}
+
+func loadBase(source page.Source) (*Base, error) {
+	base, err := kb.Load(source)
+	if err != nil {
+		return nil, err
+	}
+	past, err := history.Load(source, base.Revision())
+	return &Base{base, past}, err
+}
+
+func (m *machine) endHistories(cause error) {
+	for _, base := range m.all() {
+		base.History.End(cause)
+	}
+}
+
+func (m *machine) lookup(name string) *Base {
 	m.naming.RLock()
 	defer m.naming.RUnlock()
 	return m.kbs[name]
 }
 
-func (m *machine) all() map[string]*kb.KB {
+func (m *machine) all() map[string]*Base {
 	m.naming.RLock()
 	defer m.naming.RUnlock()
 	return maps.Clone(m.kbs)
@@ -113,33 +154,13 @@ func (m *machine) applyEntry(entry *raft.Log) (outcomes []outcome, err error) {
 	r := record.NewReader(batch)
 	for r.More() {
 		var o outcome
-		var tx transaction
+		var tx Transaction
 		if tx, o.err = decodeTransaction(r); o.err == nil {
 			o.commit, o.err = m.commit(tx)
 		}
 		outcomes = append(outcomes, o)
 	}
 	return outcomes, r.Finish()
-}
-
-// commit applies one transaction. A knowledge base exists from its first change on, and not before.
-func (m *machine) commit(tx transaction) (kb.Commit, error) {
-	base := m.lookup(tx.kb)
-	fresh := base == nil
-	if fresh {
-		base = kb.New()
-	}
-	commit, err := base.Apply(tx.changes)
-	if err != nil {
-		return commit, err
-	}
-	base.Settle(m.allowance)
-	if fresh && commit.Revision > 0 {
-		m.naming.Lock()
-		defer m.naming.Unlock()
-		m.kbs[tx.kb] = base
-	}
-	return commit, nil
 }
 
 // flush brings the store up to date. It holds up Apply only while it gathers the changed pages.
@@ -149,29 +170,33 @@ func (m *machine) flush() error {
 	if m.lost != nil {
 		return m.lost
 	}
-	applied, changed, err := m.gather()
+	applied, changed, dropped, err := m.gather()
 	if err != nil || (applied == m.stored && len(changed) == 0) {
 		return err
 	}
-	if m.lost = m.store.Write(applied, changed); m.lost == nil {
+	if m.lost = m.store.Write(applied, changed, dropped...); m.lost == nil {
 		m.stored = applied
 	}
 	return m.lost
 }
 
-func (m *machine) gather() (applied uint64, changed map[string][]page.Page, err error) {
+func (m *machine) gather() (applied uint64, changed map[string][]page.Page, dropped []string, err error) {
 	m.applying.Lock()
 	defer m.applying.Unlock()
 	if err := m.broken.get(); err != nil {
-		return 0, nil, err
+		return 0, nil, nil, err
 	}
 	changed = make(map[string][]page.Page)
 	for name, base := range m.all() {
-		if pages := base.Save(); len(pages) > 0 {
+		if pages := base.History.Save(base.Save()); len(pages) > 0 {
 			changed[name] = pages
 		}
 	}
-	return m.applied.Load(), changed, nil
+	if pages := m.keys.save(m.dropped.save(nil)); len(pages) > 0 {
+		changed[registry] = pages
+	}
+	dropped, m.unstored = m.unstored, nil
+	return m.applied.Load(), changed, dropped, nil
 }
 
 var errMidBatch = errors.New("a large transaction is being logged")

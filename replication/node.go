@@ -16,7 +16,6 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/tmsdb/tmsdb/fault"
-	"github.com/tmsdb/tmsdb/internal/kb"
 	"github.com/tmsdb/tmsdb/wal"
 )
 
@@ -50,18 +49,33 @@ var errClosed = fault.New(fault.Unavailable, "the database is closed")
 
 // Read returns the named knowledge base, for queries only. Reading it is linearizable: this
 // member is the only one, and it applies each transaction after logging and before acknowledging it.
-func (n *Node) Read(name string) (*kb.KB, error) {
-	if n.closed() {
-		return nil, errClosed
-	}
-	if err := n.machine.broken.get(); err != nil {
-		return nil, fault.New(fault.Unavailable, "the database has stopped: %w", err)
+func (n *Node) Read(name string) (*Base, error) {
+	if err := n.readable(); err != nil {
+		return nil, err
 	}
 	base := n.machine.lookup(name)
 	if base == nil {
 		return nil, fault.New(fault.NotFound, "there is no knowledge base %q; the first write to it creates it", name)
 	}
 	return base, nil
+}
+
+// ReadAll is Read for every knowledge base.
+func (n *Node) ReadAll() (map[string]*Base, error) {
+	if err := n.readable(); err != nil {
+		return nil, err
+	}
+	return n.machine.all(), nil
+}
+
+func (n *Node) readable() error {
+	if n.closed() {
+		return errClosed
+	}
+	if err := n.machine.broken.get(); err != nil {
+		return fault.New(fault.Unavailable, "the database has stopped: %w", err)
+	}
+	return nil
 }
 
 // A Status describes a Node at one moment.
@@ -119,6 +133,7 @@ func (n *Node) Close() error { return n.close() }
 func (n *Node) shutDown() error {
 	close(n.closing)
 	n.workers.Wait()
+	n.machine.endHistories(errClosed)
 	n.keepUp()
 	return errors.Join(n.failure.get(), n.release())
 }

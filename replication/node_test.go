@@ -58,7 +58,7 @@ func changes(t *testing.T, text string) []logic.Change {
 
 func write(t *testing.T, n *Node, text string) {
 	t.Helper()
-	_, err := n.Commit(t.Context(), "k", changes(t, text))
+	_, err := n.Commit(t.Context(), Transaction{KB: "k", Changes: changes(t, text)})
 	check(t, err)
 }
 
@@ -150,7 +150,7 @@ func TestDiskUseFollowsLiveData(t *testing.T) {
 	n := start(t, dir)
 	repeated := append(bulk(2<<20), changes(t, "x.")...)
 	for range 3 * minLogWeight / (2 << 20) {
-		_, err := n.Commit(t.Context(), "k", repeated)
+		_, err := n.Commit(t.Context(), Transaction{KB: "k", Changes: repeated})
 		check(t, err)
 		n.keepUp()
 	}
@@ -169,10 +169,10 @@ func TestTransactionOfSeveralEntriesIsAllOrNothing(t *testing.T) {
 	dir := t.TempDir()
 	n := start(t, dir)
 	write(t, n, "assume a, b.")
-	_, err := n.Commit(t.Context(), "k", append(bulk(2*partSize), changes(t, "x :- a.")...))
+	_, err := n.Commit(t.Context(), Transaction{KB: "k", Changes: append(bulk(2*partSize), changes(t, "x :- a.")...)})
 	check(t, err)
 
-	unfinished, err := encodeTransaction(transaction{"k", append(changes(t, "x :- b."), bulk(partSize)...)})
+	unfinished, err := encodeTransaction(Transaction{KB: "k", Changes: append(changes(t, "x :- b."), bulk(partSize)...)})
 	check(t, err)
 	check(t, n.raft.Apply(cut(unfinished)[0], 0).Error())
 	if n.compact() == nil {
@@ -183,7 +183,7 @@ func TestTransactionOfSeveralEntriesIsAllOrNothing(t *testing.T) {
 	wantLabel(t, n, 2, "[[a]]")
 	check(t, n.compact())
 
-	_, err = n.Commit(t.Context(), "k", bulk(MaxTransaction))
+	_, err = n.Commit(t.Context(), Transaction{KB: "k", Changes: bulk(MaxTransaction)})
 	wantClass(t, err, fault.TooLarge)
 	write(t, n, "x.")
 	check(t, n.Close())
@@ -199,7 +199,7 @@ func TestGroupedWritersGetTheirOwnOutcomes(t *testing.T) {
 		text := fmt.Sprintf("0.1::a%d. 0.%d::a%[1]d.", i, 1+i%2) // two probabilities are refused
 		tx, name := changes(t, text), fmt.Sprint("k", i)
 		wg.Go(func() {
-			_, err := n.Commit(t.Context(), name, tx)
+			_, err := n.Commit(t.Context(), Transaction{KB: name, Changes: tx})
 			_, refused := errors.AsType[*kb.Remark](err)
 			if _, missing := n.Read(name); (err == nil) != sound || refused == sound || (missing == nil) != sound {
 				t.Errorf("%s gave %v, and reading it %v", text, err, missing)
@@ -219,7 +219,7 @@ func TestStatementThatCannotBeReadBackIsRefusedAlone(t *testing.T) {
 	for range 200_000 {
 		deep = &logic.Compound{Functor: "f", Args: []logic.Term{deep}}
 	}
-	_, err := n.Commit(t.Context(), "k", []logic.Change{{Statement: logic.Statement{Kind: logic.Justify, Head: deep}}})
+	_, err := n.Commit(t.Context(), Transaction{KB: "k", Changes: []logic.Change{{Statement: logic.Statement{Kind: logic.Justify, Head: deep}}}})
 	wantClass(t, err, fault.Input)
 	write(t, n, "x.")
 	wantLabel(t, n, 1, "[[]]")
@@ -239,7 +239,7 @@ func TestStorageFailureStopsWritesAndLosesNothing(t *testing.T) {
 			n := start(t, dir)
 			write(t, n, "assume a. x :- a.")
 			check(t, sabotage(n))
-			_, err := n.Commit(t.Context(), "k", changes(t, "x."))
+			_, err := n.Commit(t.Context(), Transaction{KB: "k", Changes: changes(t, "x.")})
 			wantClass(t, err, fault.Unavailable)
 			wantClass(t, n.Status().Err, fault.Unavailable)
 			wantLabel(t, n, 1, "[[a]]")

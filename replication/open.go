@@ -47,7 +47,7 @@ func open(dir string, opts Options) (*Node, error) {
 	}
 	n := &Node{
 		dir:       dir,
-		machine:   &machine{store: pages, allowance: opts.Allowance, logger: opts.Logger},
+		machine:   newMachine(pages, opts),
 		logger:    opts.Logger,
 		proposals: make(chan proposal),
 		closing:   make(chan struct{}),

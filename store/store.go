@@ -132,15 +132,20 @@ func (s *Store) Table(kb, table string) iter.Seq2[page.Page, error] {
 	}
 }
 
-// Write stores the changed pages of each named knowledge base, deletes the empty ones, and
-// records applied, all in one flushed transaction. It sorts the slices in place.
-func (s *Store) Write(applied uint64, changed map[string][]page.Page) error {
+// Write deletes the dropped knowledge bases, then stores the changed pages of each named one, deletes
+// the empty pages, and records applied, all in one flushed transaction. It sorts the slices in place.
+func (s *Store) Write(applied uint64, changed map[string][]page.Page, dropped ...string) error {
 	return s.db.Update(func(tx *bolt.Tx) error {
 		state, err := readState(tx)
 		if err != nil {
 			return err
 		}
 		w := newPageWriter(tx, state.digest)
+		for _, kb := range dropped {
+			if err := w.drop(kb); err != nil {
+				return err
+			}
+		}
 		// bbolt splits its nodes only at commit, so keys out of order would cost quadratic time.
 		for _, kb := range slices.Sorted(maps.Keys(changed)) {
 			slices.SortFunc(changed[kb], func(a, b page.Page) int {

@@ -51,6 +51,24 @@ func (w *pageWriter) put(at address, value []byte) error {
 	return bucket.Put(key, value)
 }
 
+// drop deletes all the pages of a knowledge base, if it has any.
+func (w *pageWriter) drop(kb string) error {
+	kbs := w.tx.Bucket(kbsBucket)
+	if kbs == nil || kbs.Bucket([]byte(kb)) == nil {
+		return nil
+	}
+	err := eachBucket(kbs.Bucket([]byte(kb)), func(_ string, pages *bolt.Bucket) error {
+		return pages.ForEach(func(_, value []byte) error {
+			w.digest -= share(value)
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return kbs.DeleteBucket([]byte(kb))
+}
+
 func (w *pageWriter) finish(applied uint64) error {
 	meta, err := w.tx.CreateBucketIfNotExists(metaBucket)
 	if err != nil {

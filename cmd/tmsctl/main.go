@@ -14,6 +14,6 @@ func main() {
 		Use:   "tmsctl",
 		Short: "Run truth-maintenance scripts, fault trees and CNF formulas",
 	}
-	root.AddCommand(solveCommand(), runCommand())
+	root.AddCommand(solveCommand(), runCommand(), shellCommand(), watchCommand(), dumpCommand(), kbCommand())
 	os.Exit(cli.Main(root))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -29,13 +28,12 @@ func solveCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			cli.CollectLess(heapSlack)
-			script, err := flags.load(paths)
+			files, err := readFiles(paths)
 			if err != nil {
 				return err
 			}
-			return flags.print(runner.Solve(cmd.Context(), script, runner.Options{
-				Limit: int(flags.limit), Timeout: time.Duration(flags.timeout), Memory: int64(flags.memory),
-			}))
+			pad := scratchpad{runner.NewScratch()}
+			return runAndPrint(cmd.Context(), pad, flags.request(cmd, pad, files))
 		},
 	}
 	flags.declare(cmd)

@@ -30,6 +30,7 @@ type settings struct {
 	maxBody, memory cli.Size
 	timeout         cli.Timeout
 	maxQueries      int
+	maxWatches      int
 }
 
 func main() {
@@ -50,6 +51,7 @@ func main() {
 	flags.Var(&s.timeout, "timeout", "the most time for each query; 0 for no limit")
 	flags.Var(&s.memory, "memory", "the most memory for each query")
 	flags.IntVar(&s.maxQueries, "max-queries", tmsdb.DefaultMaxQueries, "how many queries are worked on at once; others wait")
+	flags.IntVar(&s.maxWatches, "max-watches", tmsdb.DefaultMaxWatches, "how many watches are served at once; each counts once more for every 100,000 statements")
 	os.Exit(cli.Main(cmd))
 }
 
@@ -70,16 +72,16 @@ func (s settings) serve(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	db, err := tmsdb.Open(s.dir, tmsdb.WithLogger(logger), tmsdb.WithMaxQueries(s.maxQueries))
+	db, err := tmsdb.Open(s.dir, tmsdb.WithLogger(logger), tmsdb.WithMaxQueries(s.maxQueries), tmsdb.WithMaxWatches(s.maxWatches))
 	if err != nil {
 		return err
 	}
-	handler := server.New(db, server.Config{
-		Token: secret, MaxBody: int64(s.maxBody), Timeout: time.Duration(s.timeout), Memory: int64(s.memory), Logger: logger,
-	})
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once, which loses nothing
+	handler := server.New(db, server.Config{
+		Token: secret, MaxBody: int64(s.maxBody), Timeout: time.Duration(s.timeout), Memory: int64(s.memory), Logger: logger, Stopping: ctx.Done(),
+	})
 	logger.Info("serving", "url", "http://"+listener.Addr().String(), "data", s.dir, "token_from", origin)
 	return errors.Join(server.Serve(ctx, listener, handler, logger), db.Close())
 }

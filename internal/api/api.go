@@ -1,7 +1,12 @@
 // Package api holds the names and shapes on which the HTTP server and its client must agree.
 package api
 
-import "github.com/tmsdb/tmsdb/fault"
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/tmsdb/tmsdb/fault"
+)
 
 // DefaultAddress is where tmsd listens, and tmsctl looks for it, unless told otherwise.
 const DefaultAddress = "127.0.0.1:7467"
@@ -10,10 +15,29 @@ const (
 	// WarningHeader carries one warning of a text response, whose body holds only answers.
 	WarningHeader = "Tms-Warning"
 
+	// KeyHeader carries a write's idempotency key.
+	KeyHeader = "Idempotency-Key"
+
+	// EventsType is the media type of a watch, and ErrorEvent names the event that ends one with a Problem.
+	EventsType = "text/event-stream"
+	ErrorEvent = "error"
+
 	// FilePart and QueryPart name the parts of a multipart script.
 	FilePart  = "file"
 	QueryPart = "query"
 )
+
+// WriteJSON writes a value as one line.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// Nodes is the body of a search for nodes.
+type Nodes struct {
+	Nodes []string `json:"nodes"`
+}
 
 // A Problem is the body of every failed call, after RFC 9457.
 type Problem struct {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/tmsdb/tmsdb/fault"
@@ -25,6 +26,8 @@ var exitStatuses = map[fault.Class]int{
 	fault.Unauthorized: 5,
 	fault.Unavailable:  6,
 	fault.Corrupt:      7,
+	fault.Conflict:     8,
+	fault.TooOld:       9,
 }
 
 // Main runs a program's command, reports its failure, and returns the exit status.
@@ -47,6 +50,9 @@ func Main(root *cobra.Command) int {
 	}
 	return max(1, exitStatuses[runner.Classify(err).Class]) // a newer server may know more classes
 }
+
+// Terminal reports whether a person may be at the other end of a file.
+func Terminal(file *os.File) bool { return isatty.IsTerminal(file.Fd()) }
 
 // Report prints a labelled message. It may quote a file's name, so what a terminal would act on is escaped.
 func Report(w io.Writer, label, message string) {

@@ -44,7 +44,9 @@ func start(t *testing.T, cmd *exec.Cmd) (*daemon, *client.Client) {
 	t.Cleanup(d.kill)
 	servers, err := client.ParseServers(d.url)
 	check(t, err)
-	return d, client.New(servers, testToken)
+	c := client.New(servers, testToken)
+	c.RetryFor = 0
+	return d, c
 }
 
 // write commits a transaction of two statements, which must stand or fall together.

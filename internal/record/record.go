@@ -69,13 +69,21 @@ func NewReader(data []byte) *Reader {
 	return &Reader{data: data, source: source, decoder: msgpack.NewDecoder(source)}
 }
 
-// Uint32 reads an integer.
-func (r *Reader) Uint32() uint32 {
+// Uint reads an integer.
+func (r *Reader) Uint() uint64 {
 	n, err := r.decoder.DecodeUint64()
-	if !r.check(err == nil && n <= math.MaxUint32) {
+	if !r.check(err == nil) {
 		return 0
 	}
-	return uint32(n)
+	return n
+}
+
+// Uint32 reads an integer that must fit 32 bits.
+func (r *Reader) Uint32() uint32 {
+	if n := r.Uint(); r.check(n <= math.MaxUint32) {
+		return uint32(n)
+	}
+	return 0
 }
 
 // Uint32s reads a list of integers.

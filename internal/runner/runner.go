@@ -49,13 +49,17 @@ func Run(ctx context.Context, target Target, script logic.Script, opts Options) 
 
 // Solve runs a script against a fresh knowledge base that is stored nowhere.
 func Solve(ctx context.Context, script logic.Script, opts Options) (answer.Result, error) {
-	return Run(ctx, scratch{kb.New()}, script, opts)
+	return Run(ctx, NewScratch(), script, opts)
 }
 
-// A scratch knowledge base never settles, so it derives only what its queries reach.
-type scratch struct{ *kb.KB }
+// A Scratch knowledge base is stored nowhere. It never settles, so it derives only what its queries reach.
+type Scratch struct{ *kb.KB }
 
-func (s scratch) Commit(_ context.Context, changes []logic.Change) (kb.Commit, error) {
+// NewScratch returns an empty Scratch.
+func NewScratch() Scratch { return Scratch{kb.New()} }
+
+// Commit applies a transaction.
+func (s Scratch) Commit(_ context.Context, changes []logic.Change) (kb.Commit, error) {
 	return s.Apply(changes)
 }
 

@@ -53,7 +53,7 @@ func TestWarningsAreBounded(t *testing.T) {
 
 // A stalling target answers no query before its context ends.
 type stalling struct {
-	scratch
+	Scratch
 	asked func()
 }
 
@@ -65,12 +65,12 @@ func (s stalling) Ask(ctx context.Context, _ logic.Query, _ kb.Options) (answer.
 
 func TestQueryEndsWithItsTimeLimitOrItsCaller(t *testing.T) {
 	script := read(t, "a.\n?- nogoods.")
-	_, err := Run(t.Context(), stalling{scratch{kb.New()}, func() {}}, script, Options{Timeout: time.Millisecond})
+	_, err := Run(t.Context(), stalling{NewScratch(), func() {}}, script, Options{Timeout: time.Millisecond})
 	if err == nil || fault.Of(err).Class != fault.Limit || !strings.Contains(err.Error(), "time limit of 1ms (revision 1 was") {
 		t.Errorf("past the time limit: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err = Run(ctx, stalling{scratch{kb.New()}, cancel}, script, Options{})
+	_, err = Run(ctx, stalling{NewScratch(), cancel}, script, Options{})
 	if err == nil || fault.Of(err).Class != fault.Canceled {
 		t.Errorf("after the caller left: %v", err)
 	}

@@ -15,49 +15,14 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/tmsdb/tmsdb"
-	"github.com/tmsdb/tmsdb/answer"
 	"github.com/tmsdb/tmsdb/fault"
 	"github.com/tmsdb/tmsdb/internal/api"
 	"github.com/tmsdb/tmsdb/internal/formats"
+	"github.com/tmsdb/tmsdb/internal/typed"
 	"github.com/tmsdb/tmsdb/logic"
 )
 
 const formType = "multipart/form-data"
-
-// The parameters are strings, read here, so that a bad one gets the same problem body as all else.
-type runInput struct {
-	KB          string `path:"kb" doc:"The knowledge base, which its first write creates"`
-	Limit       string `query:"limit" doc:"Sets to list in each row: a number (20 by default), or all"`
-	Timeout     string `query:"timeout" doc:"Time for each query, such as 30s, up to the server's limit"`
-	Memory      string `query:"memory" doc:"Memory for each query, such as 512MiB, up to the server's limit"`
-	MissionTime string `query:"mission_time" doc:"Hours, for fault trees (8760 by default)"`
-}
-
-// parameter reads the value of an optional parameter.
-func parameter[T any](name, text string, absent T, parse func(string) (T, error)) (T, error) {
-	if text == "" {
-		return absent, nil
-	}
-	value, err := parse(text)
-	if err != nil {
-		return value, fault.New(fault.Input, "parameter %s: %w", name, err)
-	}
-	return value, nil
-}
-
-func (s *server) runOptions(in *runInput) ([]tmsdb.RunOption, error) {
-	limit, limitErr := parameter("limit", in.Limit, answer.DefaultLimit, answer.ParseLimit)
-	timeout, timeoutErr := parameter("timeout", in.Timeout, 0, time.ParseDuration)
-	memory, memoryErr := parameter("memory", in.Memory, 0, humanize.ParseBytes)
-	if timeout <= 0 || (s.Timeout > 0 && timeout > s.Timeout) {
-		timeout = s.Timeout
-	}
-	if memory == 0 || memory > uint64(s.Memory) {
-		memory = uint64(s.Memory)
-	}
-	options := []tmsdb.RunOption{tmsdb.Limit(limit), tmsdb.Timeout(timeout), tmsdb.Memory(int64(memory))}
-	return options, errors.Join(limitErr, timeoutErr, memoryErr)
-}
 
 func (s *server) readScript(w http.ResponseWriter, r *http.Request, in *runInput) (logic.Script, error) {
 	hours, err := parameter("mission_time", in.MissionTime, formats.DefaultMissionTime,
@@ -73,12 +38,15 @@ func (s *server) readScript(w http.ResponseWriter, r *http.Request, in *runInput
 	// A missing or malformed type comes back empty.
 	switch mediaType, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType {
 	case "", textType, "application/octet-stream", "application/x-www-form-urlencoded": // the last is curl's default
+	case jsonType:
+		return typed.Read(body)
 	case formType:
 		if sources, queries, err = readForm(body, params["boundary"]); err != nil {
 			return logic.Script{}, fault.New(fault.Input, "the multipart body cannot be read: %w", err)
 		}
 	default:
-		return logic.Script{}, withStatus(http.StatusUnsupportedMediaType, "send a script as %s, or files as %s, not %s", textType, formType, mediaType)
+		return logic.Script{}, withStatus(http.StatusUnsupportedMediaType,
+			"send a script as %s, typed steps as %s, or files as %s, not %s", textType, jsonType, formType, mediaType)
 	}
 	return formats.Load(sources, queries, formats.Options{MissionTime: hours})
 }

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"errors"
 	"net/http"
 	"time"
@@ -17,6 +16,8 @@ var statuses = map[fault.Class]int{
 	fault.Input:        http.StatusBadRequest,
 	fault.Unauthorized: http.StatusUnauthorized,
 	fault.NotFound:     http.StatusNotFound,
+	fault.Conflict:     http.StatusConflict,
+	fault.TooOld:       http.StatusGone,
 	fault.TooLarge:     http.StatusRequestEntityTooLarge,
 	fault.Limit:        http.StatusUnprocessableEntity,
 	fault.Corrupt:      http.StatusInternalServerError,
@@ -53,9 +54,7 @@ func problem(err error) api.Problem {
 func writeProblem(w http.ResponseWriter, p api.Problem) {
 	w.Header().Set("Content-Type", problemType)
 	w.WriteHeader(p.Status)
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(p) // it fails only if the client has gone
+	_ = api.WriteJSON(w, p) // it fails only if the client has gone
 }
 
 // A response knows whether it has begun, and gives up on a client that stops reading.

@@ -2,74 +2,70 @@ package server
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
-	"reflect"
 	"strings"
 	"unicode"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"github.com/danielgtaylor/huma/v2/negotiation"
 
 	"github.com/tmsdb/tmsdb"
 	"github.com/tmsdb/tmsdb/answer"
+	"github.com/tmsdb/tmsdb/catalog"
 	"github.com/tmsdb/tmsdb/internal/api"
 )
 
 const (
 	jsonType = "application/json"
 	textType = "text/plain"
+	utf8Text = textType + "; charset=utf-8"
 
 	// maxEarlierOutput bounds the answers that a problem body carries, as it is not streamed.
 	maxEarlierOutput = 16 << 20
 )
 
+type runInput struct {
+	KB          string `path:"kb" doc:"The knowledge base, which its first write creates"`
+	Format      string `query:"format" doc:"json, text, dot or mermaid; by default json, or text if Accept prefers that"`
+	MissionTime string `query:"mission_time" doc:"Hours, for fault trees (8760 by default)"`
+	Limits
+	Guards
+}
+
 func (s *server) registerRun(calls huma.API) {
-	text := &huma.Schema{Type: huma.TypeString}
+	run := call{"run", http.MethodPost, "/v1/kbs/{kb}/run", "Run a script", map[string]*huma.MediaType{jsonType: objectBody, textType: textBody}}
+	register(s, calls, run, s.serveRun)
 	form := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{
 		api.FilePart:  {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-		api.QueryPart: {Type: huma.TypeArray, Items: text},
+		api.QueryPart: {Type: huma.TypeArray, Items: textBody.Schema},
 	}}
-	failure := calls.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[api.Problem](), true, "")
-	operation := huma.Operation{
-		OperationID: "run", Method: http.MethodPost, Path: "/v1/kbs/{kb}/run", Summary: "Run a script", Security: needsToken,
-		Responses: map[string]*huma.Response{
-			"200": {Description: "The revision, warnings and answers", Content: map[string]*huma.MediaType{
-				jsonType: {Schema: &huma.Schema{Type: huma.TypeObject}}, textType: {Schema: text},
-			}},
-			"default": {Description: "A failure", Content: map[string]*huma.MediaType{problemType: {Schema: failure}}},
-		},
-	}
-	huma.Register(calls, operation, func(_ context.Context, in *runInput) (*huma.StreamResponse, error) {
-		return &huma.StreamResponse{Body: func(ctx huma.Context) {
-			r, w := humago.Unwrap(ctx)
-			s.serveRun(w.(*response), r, in) // recovering has wrapped every writer
-		}}, nil
-	})
 	// Described only now, or huma would try to decode the body itself.
-	calls.OpenAPI().Paths[operation.Path].Post.RequestBody = &huma.RequestBody{
-		Content: map[string]*huma.MediaType{textType: {Schema: text}, formType: {Schema: form}},
+	calls.OpenAPI().Paths[run.path].Post.RequestBody = &huma.RequestBody{
+		Content: map[string]*huma.MediaType{textType: textBody, jsonType: objectBody, formType: {Schema: form}},
 	}
 }
 
-func (s *server) serveRun(w *response, r *http.Request, in *runInput) {
-	asText := negotiation.SelectQValueFast(r.Header.Get("Accept"), []string{jsonType, textType}) == textType
-	render := answer.Result.WriteJSON
-	if asText {
-		render = answer.Result.WriteText
+func (s *server) serveRun(w *response, r *http.Request, in *runInput) error {
+	accepted := answer.JSON
+	if negotiation.SelectQValueFast(r.Header.Get("Accept"), []string{jsonType, textType}) == textType {
+		accepted = answer.Text
 	}
+	format, err := parameter("format", in.Format, accepted, answer.ParseFormat)
+	if err != nil {
+		return err
+	}
+	render := func(result answer.Result, to io.Writer) error { return result.Write(to, format) }
 	result, err := s.run(w, r, in)
 	if err != nil {
-		s.failRun(w, r, problemAfter(err, result, render))
-		return
+		s.fail(w, r, problemAfter(err, result, render))
+		return nil
 	}
-	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Content-Type", jsonType)
-	if asText {
-		w.Header().Set("Content-Type", textType+"; charset=utf-8")
+	if format != answer.JSON {
+		w.Header().Set("Content-Type", utf8Text)
 		for _, warning := range result.Warnings {
 			w.Header().Add(api.WarningHeader, strings.Join(strings.FieldsFunc(warning, unicode.IsControl), " "))
 		}
@@ -77,30 +73,23 @@ func (s *server) serveRun(w *response, r *http.Request, in *runInput) {
 	if err := render(result, w); err != nil {
 		p := problem(err)
 		p.Revision = result.Revision
-		s.failRun(w, r, p)
+		s.fail(w, r, p)
 	}
+	return nil
 }
 
 func (s *server) run(w http.ResponseWriter, r *http.Request, in *runInput) (answer.Result, error) {
-	if err := tmsdb.CheckName(in.KB); err != nil {
-		return answer.Result{}, err
-	}
-	options, err := s.runOptions(in)
-	if err != nil {
+	bounds, boundsErr := s.bounds(in.Limits)
+	options, guardErr := in.options()
+	if err := cmp.Or(catalog.CheckName(in.KB), boundsErr, guardErr); err != nil {
 		return answer.Result{}, err
 	}
 	script, err := s.readScript(w, r, in)
 	if err != nil {
 		return answer.Result{}, err
 	}
+	options = append(options, tmsdb.Limit(bounds.Limit), tmsdb.Timeout(bounds.Timeout), tmsdb.Memory(bounds.Memory))
 	return s.db.RunScript(r.Context(), in.KB, script, options...)
-}
-
-func (s *server) failRun(w *response, r *http.Request, p api.Problem) {
-	if r.Context().Err() == nil && (w.begun || p.Status >= http.StatusInternalServerError) {
-		s.Logger.Error("a request failed", "path", r.URL.Path, "cause", p.Detail)
-	}
-	w.fail(p)
 }
 
 // problemAfter describes a script's failure together with what it had produced by then.

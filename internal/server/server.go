@@ -41,6 +41,9 @@ type Config struct {
 	Timeout time.Duration // for each query; zero means no limit
 	Memory  int64         // bytes for each query
 	Logger  *slog.Logger
+
+	// Stopping, when it is closed, ends the watches, for which a shutdown would otherwise wait.
+	Stopping <-chan struct{}
 }
 
 type server struct {
@@ -59,6 +62,8 @@ func New(db *tmsdb.DB, config Config) http.Handler {
 	description.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	api := humago.New(mux, description)
 	s.registerRun(api)
+	s.registerWatch(api)
+	s.registerManagement(api)
 	s.registerStatus(api)
 	refuseOtherCalls(mux, api)
 	return s.recovering(s.authenticating(mux))
@@ -71,9 +76,12 @@ func refuseOtherCalls(mux *http.ServeMux, api huma.API) {
 		if item.Post != nil {
 			method = http.MethodPost
 		}
+		if item.Delete != nil {
+			method += ", " + http.MethodDelete
+		}
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Allow", method)
-			writeProblem(w, problem(withStatus(http.StatusMethodNotAllowed, "this call is a %s", method)))
+			writeProblem(w, problem(withStatus(http.StatusMethodNotAllowed, "this path takes %s", method)))
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {

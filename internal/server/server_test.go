@@ -61,7 +61,7 @@ func request(ctx context.Context, s *httptest.Server, method, path string, body 
 	return s.Client().Do(r)
 }
 
-func call(t *testing.T, s *httptest.Server, method, path, body string, headers ...string) reply {
+func send(t *testing.T, s *httptest.Server, method, path, body string, headers ...string) reply {
 	t.Helper()
 	// Hiding the body's length makes the server find a large one by reading it.
 	response, err := request(t.Context(), s, method, path, io.MultiReader(strings.NewReader(body)), headers...)
@@ -78,13 +78,13 @@ func call(t *testing.T, s *httptest.Server, method, path, body string, headers .
 
 func TestRunAnswersInJSONOrText(t *testing.T) {
 	_, s := serve(t, testConfig)
-	got := call(t, s, "POST", runPath+"?limit=1", "assume a, b. x :- a. x :- b. ?- label(x).",
+	got := send(t, s, "POST", runPath+"?limit=1", "assume a, b. x :- a. x :- b. ?- label(x).",
 		"Content-Type", "application/x-www-form-urlencoded", "Accept", "*/*")
 	want := `{"revision":1,"warnings":[],"answers":[{"query":"label(x)","rows":[{"node":"x","count":"2","sets":[["a"]]}]}]}` + "\n"
 	if got.body != want {
 		t.Errorf("got %s", got.body)
 	}
-	got = call(t, s, "POST", runPath, "retract y.", "Accept", "text/plain")
+	got = send(t, s, "POST", runPath, "retract y.", "Accept", "text/plain")
 	if got.body != "Revision 1.\n" || !strings.HasPrefix(got.header.Get(api.WarningHeader), "script:1:1: ") {
 		t.Errorf("got %q with %v", got.body, got.header)
 	}
@@ -92,7 +92,7 @@ func TestRunAnswersInJSONOrText(t *testing.T) {
 
 func TestProblemNamesPlaceRevisionAndEarlierAnswers(t *testing.T) {
 	_, s := serve(t, testConfig)
-	p := call(t, s, "POST", runPath, "0.1::a. ?- nogoods.\n  0.2::a.").problem
+	p := send(t, s, "POST", runPath, "0.1::a. ?- nogoods.\n  0.2::a.").problem
 	if p.Status != 400 || p.File != "script" || p.Line != 2 || p.Column != 3 || p.Revision != 1 || !strings.Contains(p.Output, `"query":"nogoods"`) {
 		t.Errorf("got %+v", p)
 	}
@@ -129,7 +129,16 @@ func TestRefusalsLeaveTheServerServing(t *testing.T) {
 		{"POST", runPath + "?timeout=soon", "a.", nil, 400, fault.Input},
 		{"POST", "/v1/kbs/a%20b/run", "a.", nil, 400, fault.Input},
 		{"POST", runPath, "--b\r\nContent-Disposition: form-data; name=file\r\n\r\na.", []string{"Content-Type", formType + "; boundary=b"}, 400, fault.Input},
-		{"POST", runPath, "{}", []string{"Content-Type", jsonType}, 415, fault.Input},
+		{"POST", runPath, "<a/>", []string{"Content-Type", "text/xml"}, 415, fault.Input},
+		{"POST", runPath, "{}", []string{"Content-Type", jsonType}, 400, fault.Input},
+		{"POST", runPath + "?if_revision=1", "a.", nil, 409, fault.Conflict},
+		{"POST", runPath + "?if_revision=", "a.", nil, 400, fault.Input},
+		{"POST", runPath + "?if-revision=1", "a.", nil, 400, fault.Input},
+		{"POST", runPath + "?format=svg", "a.", nil, 400, fault.Input},
+		{"GET", "/v1/kbs/k/watch", "", nil, 400, fault.Input},
+		{"GET", "/v1/kbs/k/watch?pattern=_", "", nil, 404, fault.NotFound},
+		{"GET", "/v1/kbs/k/dump", "", nil, 404, fault.NotFound},
+		{"DELETE", "/v1/kbs/k", "", nil, 404, fault.NotFound},
 		{"POST", runPath, strings.Repeat("a.\n", 50_000), nil, 413, fault.TooLarge},
 		{"POST", runPath, "?- nogoods.", nil, 404, fault.NotFound}, // so none of the above wrote
 		{"GET", runPath, "", nil, 405, fault.Input},
@@ -137,11 +146,11 @@ func TestRefusalsLeaveTheServerServing(t *testing.T) {
 		{"POST", "/v1/kbs/hard/run?timeout=20ms", hard(), nil, 422, fault.Limit},
 		{"POST", "/v1/kbs/hard/run?memory=4MiB", hard(), nil, 422, fault.Limit},
 	} {
-		if got := call(t, s, test.method, test.path, test.body, test.headers...); got.status != test.status || got.problem.Class != test.class {
+		if got := send(t, s, test.method, test.path, test.body, test.headers...); got.status != test.status || got.problem.Class != test.class {
 			t.Errorf("%s %s %v gave %d %s", test.method, test.path, test.headers, got.status, got.body)
 		}
 	}
-	if got := call(t, s, "POST", runPath, "a."); got.status != 200 {
+	if got := send(t, s, "POST", runPath, "a."); got.status != 200 {
 		t.Errorf("afterwards a write gave %s", got.body)
 	}
 }
@@ -150,7 +159,7 @@ func TestRequestCannotRaiseTheServersLimit(t *testing.T) {
 	config := testConfig
 	config.Timeout = 20 * time.Millisecond
 	_, s := serve(t, config)
-	if got := call(t, s, "POST", runPath+"?timeout=1h", hard()); !strings.Contains(got.problem.Detail, "time limit of 20ms") {
+	if got := send(t, s, "POST", runPath+"?timeout=1h", hard()); !strings.Contains(got.problem.Detail, "time limit of 20ms") {
 		t.Errorf("got %s", got.body)
 	}
 }
@@ -177,7 +186,7 @@ func TestHealthAndStatus(t *testing.T) {
 	db, s := serve(t, testConfig)
 	want := func(path string, status int, text string, headers ...string) {
 		t.Helper()
-		if got := call(t, s, "GET", path, "", headers...); got.status != status || !strings.Contains(got.body, text) {
+		if got := send(t, s, "GET", path, "", headers...); got.status != status || !strings.Contains(got.body, text) {
 			t.Errorf("%s gave %d %s", path, got.status, got.body)
 		}
 	}
@@ -203,7 +212,7 @@ func TestPanicFailsOnlyItsRequest(t *testing.T) {
 	if _, err := io.ReadAll(response.Body); err == nil {
 		t.Error("half an answer passed for a whole one")
 	}
-	if got := call(t, s, "GET", "/early", ""); got.status != 500 || got.problem.Class != fault.Internal {
+	if got := send(t, s, "GET", "/early", ""); got.status != 500 || got.problem.Class != fault.Internal {
 		t.Errorf("got %d %s", got.status, got.body)
 	}
 }

@@ -1,0 +1,57 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/tmsdb/tmsdb/catalog"
+	"github.com/tmsdb/tmsdb/internal/api"
+)
+
+// List describes every knowledge base.
+func (c *Client) List(ctx context.Context) (list catalog.List, err error) {
+	err = c.send(ctx, call{method: http.MethodGet}, into(&list))
+	return list, err
+}
+
+// Stats describes one knowledge base.
+func (c *Client) Stats(ctx context.Context, kb string) (stats catalog.Stats, err error) {
+	request, err := newCall(http.MethodGet, kb)
+	if err == nil {
+		err = c.send(ctx, request, into(&stats))
+	}
+	return stats, err
+}
+
+// Nodes returns the names of up to catalog.MaxNodes of the nodes that start with prefix, sorted.
+func (c *Client) Nodes(ctx context.Context, kb, prefix string) ([]string, error) {
+	request, err := newCall(http.MethodGet, kb, "nodes")
+	if prefix != "" {
+		request.params.Set("prefix", prefix)
+	}
+	var found api.Nodes
+	if err == nil {
+		err = c.send(ctx, request, into(&found))
+	}
+	return found.Nodes, err
+}
+
+// Dump writes a script that recreates a knowledge base as it is at one revision.
+func (c *Client) Dump(ctx context.Context, kb string, out io.Writer) error {
+	request, err := newCall(http.MethodGet, kb, "dump")
+	if err == nil {
+		_, err = c.stream(ctx, request, out)
+	}
+	return err
+}
+
+// Drop deletes a knowledge base and ends its watches.
+func (c *Client) Drop(ctx context.Context, kb string, guard Guard) error {
+	request, err := newCall(http.MethodDelete, kb)
+	if err = cmp.Or(err, request.guard(guard)); err != nil {
+		return err
+	}
+	return c.send(ctx, request, into(new(struct{})))
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tmsdb/tmsdb/client"
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/api"
+	"github.com/tmsdb/tmsdb/internal/cli"
+)
+
+func show(value interface{ WriteText(io.Writer) error }, asJSON bool) error {
+	if asJSON {
+		return api.WriteJSON(os.Stdout, value)
+	}
+	return value.WriteText(os.Stdout)
+}
+
+// manageCommand makes a command whose knowledge base is named by its one argument or by --kb.
+func manageCommand(use, short string, work func(ctx context.Context, db database, kb string) error) *cobra.Command {
+	var place placeFlags
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				if cmd.Flags().Changed("kb") && args[0] != place.kb {
+					return fault.New(fault.Input, "name one knowledge base, not both %q and %q", args[0], place.kb)
+				}
+				place.kb = args[0]
+			}
+			return place.use(cmd, func(ctx context.Context, db database) error { return work(ctx, db, place.kb) })
+		},
+	}
+	place.declare(cmd)
+	return cmd
+}
+
+func dumpCommand() *cobra.Command {
+	return manageCommand("dump [NAME]", "Print a script that recreates a knowledge base",
+		func(ctx context.Context, db database, kb string) error { return db.Dump(ctx, kb, os.Stdout) })
+}
+
+func kbCommand() *cobra.Command {
+	var asJSON bool
+	list := manageCommand("list", "List the knowledge bases", func(ctx context.Context, db database, _ string) error {
+		all, err := db.List(ctx)
+		if err != nil {
+			return err
+		}
+		return show(all, asJSON)
+	})
+	list.Args, list.Flag("kb").Hidden = cobra.NoArgs, true
+	stats := manageCommand("stats [NAME]", "Describe a knowledge base", func(ctx context.Context, db database, kb string) error {
+		stats, err := db.Stats(ctx, kb)
+		if err != nil {
+			return err
+		}
+		return show(stats, asJSON)
+	})
+	for _, cmd := range []*cobra.Command{list, stats} {
+		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	}
+	cmd := &cobra.Command{
+		Use: "kb", Short: "List, describe and drop knowledge bases", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // or cobra would let a misspelt verb succeed
+	}
+	cmd.AddCommand(list, stats, dropCommand())
+	return cmd
+}
+
+func dropCommand() *cobra.Command {
+	var guard client.Guard
+	var yes bool
+	cmd := manageCommand("drop NAME", "Delete a knowledge base", func(ctx context.Context, db database, kb string) error {
+		if !yes {
+			seen, err := confirmDrop(ctx, db, kb)
+			if err != nil {
+				return err
+			}
+			guard.IfRevision = cmp.Or(guard.IfRevision, &seen) // the answer was about that revision
+		}
+		if err := db.Drop(ctx, kb, guard); err != nil {
+			return err
+		}
+		_, err := fmt.Printf("Dropped %s.\n", kb)
+		return err
+	})
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("kb") {
+			return cobra.MaximumNArgs(1)(cmd, args)
+		}
+		return cobra.ExactArgs(1)(cmd, args) // never the default one by omission
+	}
+	declareGuard(cmd, &guard)
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask first")
+	return cmd
+}
+
+func confirmDrop(ctx context.Context, db database, kb string) (revision uint64, err error) {
+	stats, err := db.Stats(ctx, kb)
+	if err != nil {
+		return 0, err
+	}
+	fmt.Fprintf(os.Stderr, "Drop %s for good (revision %d, statements: %d)? [y/N] ", kb, stats.Revision, stats.Statements)
+	reply := bufio.NewScanner(os.Stdin)
+	if !reply.Scan() || !cli.Terminal(os.Stdin) {
+		fmt.Fprintln(os.Stderr)
+	}
+	if word := strings.ToLower(strings.TrimSpace(reply.Text())); word != "y" && word != "yes" {
+		return 0, fault.New(fault.Canceled, "%s was not dropped; answer yes, or give --yes", kb)
+	}
+	return stats.Revision, nil
+}

@@ -1,0 +1,170 @@
+package typed
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// An object is a step or a statement.
+type object map[string]any
+
+// extras says which other members each kind of object may have.
+var extras = map[string][]string{
+	"assume":        {"probability", "if"},
+	"conclude":      {"if"},
+	"contradiction": nil,
+	"choose":        {"if"},
+	"oneof":         {"probabilities", "if"},
+	"retract":       nil,
+	"query":         nil,
+}
+
+// open returns an object with its kind, having checked the names of its members.
+func open(value any) (o object, kind string, err error) {
+	o, _ = value.(map[string]any)
+	names := slices.Sorted(maps.Keys(o))
+	i := slices.IndexFunc(names, func(name string) bool { _, ok := extras[name]; return ok })
+	if i < 0 {
+		return nil, "", slip("expected an object with one of the members %q", slices.Sorted(maps.Keys(extras)))
+	}
+	for _, name := range names {
+		if name != names[i] && !slices.Contains(extras[names[i]], name) {
+			return nil, "", at(member(name), slip("this member does not go with %q", names[i]))
+		}
+	}
+	return o, names[i], nil
+}
+
+func (o object) one(name string, read func(any) (logic.Term, error)) (logic.Term, error) {
+	t, err := read(o[name])
+	return t, at(member(name), err)
+}
+
+func (o object) several(name string, read func(any) (logic.Term, error)) ([]logic.Term, error) {
+	terms, err := each(o[name], read)
+	if err == nil && len(terms) == 0 && name != "if" {
+		err = slip("this array cannot be empty")
+	}
+	return terms, at(member(name), err)
+}
+
+func (o object) has(name string) bool {
+	_, ok := o[name]
+	return ok
+}
+
+// retractable reads the statement that a retraction names.
+func retractable(value any) (logic.Term, error) {
+	o, kind, err := open(value)
+	if err != nil {
+		return nil, err
+	}
+	if kind == "retract" || kind == "query" {
+		return nil, slip("only a statement can be retracted")
+	}
+	return o.clause(kind)
+}
+
+// clause returns the term that a script would have for a change.
+func (o object) clause(kind string) (logic.Term, error) {
+	head, err := o.head(kind)
+	if kind != "contradiction" {
+		kind = "if"
+	}
+	if err != nil || !o.has(kind) {
+		return head, err
+	}
+	goals, err := o.several(kind, goal)
+	if len(goals) == 0 {
+		return head, err
+	}
+	body := goals[len(goals)-1]
+	for _, g := range slices.Backward(goals[:len(goals)-1]) {
+		body = call(",", g, body)
+	}
+	return call(":-", head, body), nil
+}
+
+func (o object) head(kind string) (logic.Term, error) {
+	switch kind {
+	case "retract":
+		statement, err := o.one(kind, retractable)
+		return call(kind, statement), err
+	case "conclude":
+		return o.one(kind, node)
+	case "assume":
+		assumption, err := o.one(kind, literal)
+		if err != nil || !o.has("probability") {
+			return call(kind, assumption), err
+		}
+		p, err := o.one("probability", term)
+		return call("::", p, assumption), err
+	case "choose":
+		alternatives, err := o.several(kind, alternative)
+		return call(kind, alternatives...), err
+	case "oneof":
+		return o.oneOf()
+	}
+	return logic.False, nil
+}
+
+func (o object) oneOf() (logic.Term, error) {
+	members, err := o.several("oneof", literal)
+	if err != nil || !o.has("probabilities") {
+		return call("oneof", members...), err
+	}
+	probabilities, err := o.several("probabilities", term)
+	if err == nil && len(probabilities) != len(members) {
+		err = at(".probabilities", slip("expected %d probabilities, one for each member", len(members)))
+	}
+	for i := 0; err == nil && i < len(members); i++ {
+		members[i] = call("::", probabilities[i], members[i])
+	}
+	return call("oneof", members...), err
+}
+
+// node keeps data from being read as a statement of another kind, as the string "false" would be.
+func node(value any) (logic.Term, error) {
+	t, err := term(value)
+	if err == nil && !logic.IsNode(t) {
+		return nil, notNode(t)
+	}
+	return t, err
+}
+
+func notNode(t logic.Term) error {
+	if t == logic.False {
+		return slip(`false cannot be a node; write a contradiction as {"contradiction": [GOAL, ...]}`)
+	}
+	return slip("%.60s is part of the language, so it cannot be a node", t)
+}
+
+// literal reads a node or its negation.
+func literal(value any) (logic.Term, error) {
+	t, err := term(value)
+	if err != nil {
+		return nil, err
+	}
+	if _, negated := logic.Negated(t); !negated && !logic.IsNode(t) {
+		return nil, notNode(t)
+	}
+	return t, nil
+}
+
+func alternative(value any) (logic.Term, error) {
+	if _, conjunction := value.([]any); !conjunction {
+		return literal(value)
+	}
+	members, err := each(value, literal)
+	return List(members...), err
+}
+
+// goal leaves a compound to the reader. An atom must be a node, as a user's string may be "true".
+func goal(value any) (logic.Term, error) {
+	if _, atom := value.(string); atom {
+		return node(value)
+	}
+	return term(value)
+}

@@ -1,0 +1,159 @@
+package typed
+
+import (
+	"encoding/json"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+const (
+	cons      = "[|]"
+	emptyList = logic.Atom("[]")
+
+	termForms = `a string, a number, an array, {"NAME": [ARGUMENT, ...]}, or an object with one of "string", "var", "int" and "float"`
+)
+
+var integer = regexp.MustCompile(`^-?[0-9]+$`)
+
+// List returns the list of some terms.
+func List(members ...logic.Term) logic.Term {
+	var list logic.Term = emptyList
+	for i := len(members) - 1; i >= 0; i-- {
+		list = call(cons, members[i], list)
+	}
+	return list
+}
+
+func call(functor string, args ...logic.Term) logic.Term {
+	return &logic.Compound{Functor: functor, Args: args}
+}
+
+// term reads a decoded JSON value, whose numbers are json.Numbers.
+func term(value any) (logic.Term, error) {
+	switch v := value.(type) {
+	case string:
+		return logic.Name(v), nil
+	case json.Number:
+		if integer.MatchString(string(v)) {
+			return tagged("int", string(v))
+		}
+		return tagged("float", string(v))
+	case []any:
+		members, err := each(v, term)
+		return List(members...), err
+	case map[string]any:
+		for name, content := range v {
+			if len(v) == 1 {
+				t, err := named(name, content)
+				return t, at(member(name), err)
+			}
+		}
+	}
+	return nil, slip("expected a term: %s", termForms)
+}
+
+// named reads the one member of an object. An array makes it a compound, whatever its name.
+func named(name string, content any) (logic.Term, error) {
+	switch v := content.(type) {
+	case []any:
+		if len(v) == 0 {
+			return nil, slip("a compound needs an argument; write an atom as a string")
+		}
+		args, err := each(v, term)
+		return call(string(logic.Name(name)), args...), err
+	case string:
+		return tagged(name, v)
+	case json.Number:
+		if name == "int" || name == "float" {
+			return tagged(name, string(v))
+		}
+	}
+	return nil, slip("expected an array of arguments")
+}
+
+func tagged(tag, text string) (logic.Term, error) {
+	switch tag {
+	case "string":
+		return logic.String(text), nil
+	case "var":
+		if t, _ := logic.ReadTerm(text); t == logic.Variable(text) {
+			return t, nil
+		}
+		return nil, slip("%.40q is not a variable's name, such as X or _", text)
+	case "int":
+		if !integer.MatchString(text) {
+			return nil, slip("%.40q is not a decimal integer", text)
+		}
+		if t, err := logic.ReadTerm(text); err == nil {
+			return t, nil
+		}
+		return nil, slip("an integer can have at most %d bits", logic.MaxIntegerBits)
+	case "float":
+		f, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
+			return nil, slip("%.40q is not a finite float", text)
+		}
+		return logic.Float(f), nil
+	}
+	return nil, slip("expected an array of arguments")
+}
+
+// each reads the members of an array.
+func each(value any, read func(any) (logic.Term, error)) ([]logic.Term, error) {
+	values, ok := value.([]any)
+	if !ok {
+		return nil, slip("expected an array")
+	}
+	terms := make([]logic.Term, len(values))
+	for i, v := range values {
+		var err error
+		if terms[i], err = read(v); err != nil {
+			return nil, at("["+strconv.Itoa(i)+"]", err)
+		}
+	}
+	return terms, nil
+}
+
+// Value returns what encoding/json writes as the typed form of a term.
+func Value(t logic.Term) any {
+	switch t := t.(type) {
+	case logic.Atom:
+		if t == emptyList {
+			return []any{}
+		}
+		return string(t)
+	case logic.String:
+		return map[string]string{"string": string(t)}
+	case logic.Variable:
+		return map[string]string{"var": string(t)}
+	case logic.Int, logic.BigInt, logic.Float:
+		return json.Number(t.String())
+	case *logic.Compound:
+		if members, ok := logic.List(t); ok {
+			return Values(members)
+		}
+		return map[string]any{t.Functor: Values(t.Args)}
+	}
+	return nil
+}
+
+// Values is Value for several terms.
+func Values(terms []logic.Term) []any {
+	values := make([]any, len(terms))
+	for i, t := range terms {
+		values[i] = Value(t)
+	}
+	return values
+}
+
+// member returns the part of a path that selects a member of an object.
+func member(name string) string {
+	if name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" {
+		return "." + name
+	}
+	return "[" + strconv.Quote(name) + "]"
+}

@@ -1,0 +1,127 @@
+package replication
+
+import (
+	"github.com/tmsdb/tmsdb/fault"
+	"github.com/tmsdb/tmsdb/internal/history"
+	"github.com/tmsdb/tmsdb/internal/kb"
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// A Transaction changes the statements of one knowledge base, or drops it.
+type Transaction struct {
+	KB      string
+	Changes []logic.Change
+	Drop    bool
+	Guard
+}
+
+// A Guard says when a transaction is not to be applied. The zero Guard lets every one through.
+type Guard struct {
+	// IfRevision, unless nil, is the revision that the knowledge base must be at; 0 if it must not exist.
+	IfRevision *uint64
+
+	// Key, unless zero, names the write of which this transaction is number Step, from 0.
+	// Content tells a retry of that write from another write under the same key.
+	Key, Content Hash
+	Step         uint32
+}
+
+// Check returns a conflict unless the guard lets a transaction through at the given revision.
+func (g Guard) Check(name string, revision uint64) error {
+	switch {
+	case g.IfRevision == nil || *g.IfRevision == revision:
+		return nil
+	case revision == 0:
+		return fault.New(fault.Conflict, "conflict: expected revision %d, but there is no knowledge base %q", *g.IfRevision, name)
+	}
+	return fault.New(fault.Conflict, "conflict: expected revision %d, but knowledge base %q is at revision %d", *g.IfRevision, name, revision)
+}
+
+// A Base is a knowledge base with its latest transactions.
+type Base struct {
+	*kb.KB
+	History *history.History
+}
+
+const repeatedWarning = "this transaction was already committed under the same idempotency key, and was not applied again"
+
+// commit applies one transaction, unless its guard says otherwise.
+func (m *machine) commit(tx Transaction) (commit kb.Commit, err error) {
+	if earlier, repeated, err := m.earlier(tx.Guard); repeated || err != nil {
+		return earlier, err
+	}
+	base, revision := m.lookup(tx.KB), uint64(0)
+	if base != nil {
+		revision = base.Revision()
+	}
+	if err := tx.Check(tx.KB, revision); err != nil {
+		return commit, err
+	}
+	switch {
+	case tx.Drop:
+		commit, err = m.drop(tx.KB, base)
+	case base == nil:
+		commit, err = m.create(tx)
+	default:
+		commit, err = m.change(base, tx.Changes)
+	}
+	if err == nil && tx.Key != (Hash{}) {
+		m.keys.put(receipt{tx.Key, tx.Content, tx.Step + 1, commit.Revision})
+	}
+	return commit, err
+}
+
+// earlier looks for a commit of the same transaction. A repeat gets the revision that its write has
+// reached, which is the one that the write's first uncommitted transaction, if any, expects.
+func (m *machine) earlier(g Guard) (_ kb.Commit, repeated bool, _ error) {
+	if g.Key == (Hash{}) {
+		return kb.Commit{}, false, nil
+	}
+	r, found := m.keys.get(g.Key)
+	if found && r.content != g.Content {
+		return kb.Commit{}, false, fault.New(fault.Input, "the idempotency key was already used for a different write")
+	}
+	return kb.Commit{Revision: r.revision, Warnings: []kb.Remark{{Message: repeatedWarning}}}, g.Step < r.done, nil
+}
+
+func (m *machine) change(base *Base, changes []logic.Change) (kb.Commit, error) {
+	commit, err := base.Apply(changes)
+	if err != nil {
+		return commit, err
+	}
+	if len(commit.Edits) > 0 {
+		base.History.Append(history.Transaction{Revision: commit.Revision, Edits: commit.Edits})
+	}
+	base.Settle(m.allowance)
+	return commit, nil
+}
+
+// create makes a knowledge base, if the transaction changes anything. Its revisions go on from
+// those of a dropped namesake, so that a name and a revision never mean two states.
+func (m *machine) create(tx Transaction) (kb.Commit, error) {
+	namesake, _ := m.dropped.get(HashText(tx.KB))
+	base := &Base{kb.NewAt(namesake.revision), history.New(namesake.revision)}
+	commit, err := m.change(base, tx.Changes)
+	if len(commit.Edits) == 0 {
+		return kb.Commit{Warnings: commit.Warnings}, err
+	}
+	m.naming.Lock()
+	defer m.naming.Unlock()
+	m.kbs[tx.KB] = base
+	return commit, nil
+}
+
+// drop takes a revision of its own, so that no watcher can resume across it.
+func (m *machine) drop(name string, base *Base) (kb.Commit, error) {
+	if base == nil {
+		return kb.Commit{}, fault.New(fault.NotFound, "there is no knowledge base %q", name)
+	}
+	revision := base.Revision() + 1
+	m.dropped.put(receipt{key: HashText(name), revision: revision})
+	m.unstored = append(m.unstored, name)
+	m.naming.Lock()
+	defer m.naming.Unlock()
+	delete(m.kbs, name)
+	base.History.End(fault.New(fault.NotFound, "knowledge base %q was dropped", name))
+	return kb.Commit{Revision: revision}, nil
+}

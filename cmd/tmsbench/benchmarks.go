@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,12 +15,13 @@ import (
 	"github.com/tmsdb/tmsdb/internal/workloads"
 )
 
-// A benchmark is one file for tmsctl, and the peers that answer the same question.
+// A benchmark is one run of tmsctl, and the peers that answer the same question.
 type benchmark struct {
 	name      string
-	file      string
+	tmsdb     program
 	known     solution
 	peers     []program // the fastest is the one to beat
+	recount   *program  // untimed: supplies the count that tmsdb's timed run does not print
 	referee   *program  // untimed: supplies what the peers are stopped short of
 	target    target
 	faultTree bool
@@ -48,53 +51,91 @@ var standardCases = []standardCase{
 	{"adder:32", target{within: time.Second}},
 }
 
-// selectBenchmarks prepares the cases that the options ask for, writing generated files to dir.
-func selectBenchmarks(o options, dir string) ([]benchmark, error) {
-	var selected []benchmark
+func standardNames() (names []string) {
+	for _, c := range standardCases {
+		names = append(names, c.name)
+	}
+	for _, shape := range workloads.Shapes() {
+		names = append(names, groundingPrefix+shape+":100000")
+	}
+	return append(names, "local:1000000", "load:1000000", "churn:1000000")
+}
+
+// A selection is the cases to run.
+type selection struct {
+	benchmarks []benchmark
+	studies    []study
+}
+
+// selectCases prepares the cases that the options ask for.
+func selectCases(o options) (s selection, err error) {
 	names := o.cases
 	if len(names) == 0 {
-		for _, c := range standardCases {
-			names = append(names, c.name)
-		}
+		names = standardNames()
 	}
 	for _, name := range names {
 		if o.filter.MatchString(name) {
-			b, err := generated(name, o, dir)
-			if err != nil {
-				return nil, err
+			if err := s.add(name, o); err != nil {
+				return s, err
 			}
-			selected = append(selected, b)
 		}
 	}
 	if len(o.cases) == 0 && o.data != "" {
-		outside, err := outsideData(o.data)
+		outside, err := outsideData(o)
 		if err != nil {
-			return nil, err
+			return s, err
 		}
-		selected = append(selected, slices.DeleteFunc(outside, func(b benchmark) bool { return !o.filter.MatchString(b.name) })...)
+		s.benchmarks = append(s.benchmarks, slices.DeleteFunc(outside, func(b benchmark) bool { return !o.filter.MatchString(b.name) })...)
 	}
-	if len(selected) == 0 {
-		return nil, fmt.Errorf("no case matches %q", o.filter)
+	if len(s.benchmarks)+len(s.studies) == 0 {
+		return s, fmt.Errorf("no case matches %q", o.filter)
 	}
-	return selected, nil
+	return s, nil
+}
+
+func (s *selection) add(name string, o options) error {
+	family, size, err := splitCase(name)
+	if err != nil {
+		return err
+	}
+	if run, ok := studies[family]; ok {
+		s.studies = append(s.studies, study{name, func(ctx context.Context) ([]figure, error) { return run(ctx, size, o) }})
+		return nil
+	}
+	var b benchmark
+	stem := filepath.Join(o.dir, strings.ReplaceAll(name, ":", "-"))
+	if shape, ok := strings.CutPrefix(family, groundingPrefix); ok {
+		b, err = grounding(shape, size, o, stem)
+	} else {
+		b, err = generated(name, o, stem)
+	}
+	b.name = name
+	s.benchmarks = append(s.benchmarks, b)
+	return err
+}
+
+func splitCase(name string) (family string, size int, err error) {
+	family, digits, _ := strings.Cut(name, ":")
+	if size, err = strconv.Atoi(digits); err != nil || size < 1 {
+		err = fmt.Errorf("%q is not FAMILY:SIZE with a size of at least 1, such as parity:16; flags go before the cases", name)
+	}
+	return family, size, err
 }
 
 func generate(name string, o options) (*workloads.Network, error) {
-	family, digits, _ := strings.Cut(name, ":")
-	size, err := strconv.Atoi(digits)
+	family, size, err := splitCase(name)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not FAMILY:SIZE, such as parity:16; flags go before the cases", name)
+		return nil, err
 	}
 	return workloads.Spec{Family: family, Size: size, Seed: o.seed, Shuffle: o.shuffle}.Build()
 }
 
-func generated(name string, o options, dir string) (benchmark, error) {
+func generated(name string, o options, stem string) (benchmark, error) {
 	network, err := generate(name, o)
 	if err != nil {
 		return benchmark{}, err
 	}
-	stem := filepath.Join(dir, strings.ReplaceAll(name, ":", "-"))
-	b := benchmark{name: name, file: stem + ".tms", known: solution{count: network.Count}}
+	b := benchmark{tmsdb: tmsctl(o.tmsctl(), stem+".tms"), known: solution{count: network.Count}}
 	if i := slices.IndexFunc(standardCases, func(c standardCase) bool { return c.name == name }); i >= 0 {
 		b.target = standardCases[i].target
 	}
@@ -102,23 +143,27 @@ func generated(name string, o options, dir string) (benchmark, error) {
 		b.peers = []program{clingo(stem+".lp", network.ClingoFlags())}
 	}
 	return b, errors.Join(
-		os.WriteFile(b.file, []byte(network.Script()), 0o600),
+		os.WriteFile(stem+".tms", []byte(network.Script()), 0o600),
 		os.WriteFile(stem+".lp", []byte(network.Clingo()), 0o600),
 	)
 }
 
-// outsideData lists the CNF files, then the coherent fault trees whose answers are known.
-func outsideData(data string) ([]benchmark, error) {
+// outsideData lists the CNF files, the bounded queries, then the coherent fault trees whose answers are known.
+func outsideData(o options) ([]benchmark, error) {
 	var list []benchmark
-	for _, cnf := range workloads.CNFs(data) {
-		list = append(list, benchmark{name: "cnf:" + cnf.Name, file: cnf.Path, known: solution{count: cnf.Count}})
+	for _, cnf := range workloads.CNFs(o.data) {
+		list = append(list, benchmark{name: "cnf:" + cnf.Name, tmsdb: tmsctl(o.tmsctl(), cnf.Path), known: solution{count: cnf.Count}})
 	}
-	trees, err := workloads.FaultTrees(data)
+	list = append(list,
+		bounded(o, "edf9206", 20, big.NewInt(385_825_320), target{}),
+		bounded(o, "nus9601", 5, nil, target{within: 10 * time.Second}),
+	)
+	trees, err := workloads.FaultTrees(o.data)
 	for _, tree := range trees {
 		if tree.Coherent && tree.Count != nil {
 			list = append(list, benchmark{
 				name:      "tree:" + tree.Name,
-				file:      tree.Path,
+				tmsdb:     tmsctl(o.tmsctl(), tree.Path),
 				known:     solution{tree.Count, tree.Probability},
 				peers:     []program{scramProducts(tree.Path, "--bdd"), scramProducts(tree.Path, "--zbdd")},
 				referee:   new(scramProbability(tree.Path)),
@@ -127,4 +172,11 @@ func outsideData(data string) ([]benchmark, error) {
 		}
 	}
 	return list, err
+}
+
+// bounded asks for the cut sets of up to so many events.
+func bounded(o options, tree string, events int, count *big.Int, t target) benchmark {
+	path := filepath.Join(o.data, "fault-trees", tree+".xml")
+	query := fmt.Sprintf("up_to(%d, label(r1))", events)
+	return benchmark{name: "bounded:" + tree, tmsdb: tmsctl(o.tmsctl(), path, "-q", query), known: solution{count: count}, target: t}
 }

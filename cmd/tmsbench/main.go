@@ -1,18 +1,22 @@
-// Command tmsbench times tmsctl beside clingo and SCRAM, checks that their answers agree, and
-// prints a Markdown table. It exits with status 1 if an answer differs or a program fails.
+// Command tmsbench times tmsctl beside clingo, gringo and SCRAM and checks that their answers
+// agree. It also measures the engine and tmsd on large knowledge bases. It prints Markdown tables,
+// and exits with status 1 if an answer differs or a program fails.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,15 +25,21 @@ import (
 )
 
 type options struct {
-	data, tmsctl string
-	print        string // a key of forms, or "" to run
-	filter       *regexp.Regexp
-	repeats      int
-	timeout      time.Duration
-	seed         uint32
-	shuffle      bool
-	cases        []string // each FAMILY:SIZE
+	data    string
+	bin     string // holds tmsctl and tmsd
+	dir     string // for this run's files
+	print   string // a key of forms, or "" to run
+	filter  *regexp.Regexp
+	repeats int
+	timeout time.Duration
+	seed    uint32
+	shuffle bool
+	cases   []string // each FAMILY:SIZE
 }
+
+func (o options) executable(name string) string { return filepath.Join(o.bin, name) }
+
+func (o options) tmsctl() string { return o.executable("tmsctl") }
 
 var forms = map[string]func(*workloads.Network) string{
 	"script": (*workloads.Network).Script,
@@ -46,17 +56,25 @@ func main() {
 	}
 }
 
+func families() []string {
+	names := workloads.Families()
+	for _, shape := range workloads.Shapes() {
+		names = append(names, groundingPrefix+shape)
+	}
+	return append(names, slices.Sorted(maps.Keys(studies))...)
+}
+
 func parse(args []string, stderr io.Writer) (options, error) {
 	o := options{filter: regexp.MustCompile(""), seed: 1}
 	flags := flag.NewFlagSet("tmsbench", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.Usage = func() {
 		fmt.Fprintf(stderr, "usage: tmsbench [flags] [FAMILY:SIZE]...\n\nWith no case, runs the standard ones. Families: %s.\n\n",
-			strings.Join(workloads.Families(), ", "))
+			strings.Join(families(), ", "))
 		flags.PrintDefaults()
 	}
 	flags.StringVar(&o.data, "data", os.Getenv(workloads.DataVariable), "the `folder` that holds fault-trees/ and cnf/")
-	flags.StringVar(&o.tmsctl, "tmsctl", "", "time this `program` instead of building tmsctl")
+	flags.StringVar(&o.bin, "bin", "", "time the tmsctl and tmsd in this `folder` instead of building them")
 	flags.StringVar(&o.print, "print", "", "print the cases in this `form`, script or clingo, and run nothing")
 	flags.TextVar(o.filter, "filter", regexp.MustCompile(""), "run the cases whose names match this `regexp`")
 	flags.IntVar(&o.repeats, "repeats", 1, "runs of each program; the median is shown")
@@ -88,26 +106,43 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if o.print != "" {
 		return printCases(o, stdout)
 	}
-	dir, err := os.MkdirTemp("", "tmsbench")
-	if err != nil {
+	if o.dir, err = os.MkdirTemp("", "tmsbench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(o.dir)
+	mustBuild := o.bin == ""
+	if o.bin, err = filepath.Abs(cmp.Or(o.bin, o.dir)); err != nil {
+		return err
+	}
 	if o.data == "" && len(o.cases) == 0 {
 		fmt.Fprintf(stderr, "Skipping fault trees and CNF files: neither --data nor $%s names their folder.\n", workloads.DataVariable)
 	}
-	benchmarks, err := selectBenchmarks(o, dir)
+	selected, err := selectCases(o)
 	if err != nil {
 		return err
 	}
-	if o.tmsctl == "" {
-		o.tmsctl = filepath.Join(dir, "tmsctl.exe") // Windows needs the extension; others ignore it
-		build := exec.CommandContext(ctx, "go", "build", "-o", o.tmsctl, "github.com/tmsdb/tmsdb/cmd/tmsctl")
-		if output, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("building tmsctl: %w\n%s", err, output)
+	if mustBuild {
+		if err := build(ctx, o.bin); err != nil {
+			return err
 		}
 	}
-	return report(ctx, o, benchmarks, stdout)
+	if len(selected.benchmarks) > 0 {
+		err = report(ctx, o, selected.benchmarks, stdout)
+		fmt.Fprintln(stdout)
+	}
+	if len(selected.studies) > 0 {
+		err = errors.Join(err, reportStudies(ctx, selected.studies, stdout))
+	}
+	return err
+}
+
+func build(ctx context.Context, bin string) error {
+	const commands = "github.com/tmsdb/tmsdb/cmd/"
+	output, err := exec.CommandContext(ctx, "go", "build", "-o", bin, commands+"tmsctl", commands+"tmsd").CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("building the programs: %w\n%s", err, output)
+	}
+	return nil
 }
 
 func printCases(o options, stdout io.Writer) error {

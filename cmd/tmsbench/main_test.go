@@ -1,15 +1,35 @@
 package main
 
 import (
+	"context"
 	"io"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tmsdb/tmsdb/internal/workloads"
 )
+
+// bin holds the programs, built once for all the tests.
+var bin string
+
+func TestMain(m *testing.M) {
+	var err error
+	if bin, err = os.MkdirTemp("", "tmsbench-bin"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(bin)
+	if err := build(context.Background(), bin); err != nil {
+		log.Panic(err)
+	}
+	m.Run()
+}
 
 func needs(t *testing.T, peer string) {
 	t.Helper()
@@ -21,7 +41,7 @@ func needs(t *testing.T, peer string) {
 func bench(t *testing.T, args ...string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	err := run(t.Context(), args, &out, io.Discard)
+	err := run(t.Context(), append([]string{"--bin", bin}, args...), &out, io.Discard)
 	return out.String(), err
 }
 
@@ -76,6 +96,47 @@ func TestFaultTreesAreCheckedAgainstSCRAMAndKnownAnswers(t *testing.T) {
 	wantLines(t, err.Error(), `tree:miscounted: .*counts are 5 and 6`, `tree:unlikely: .*probabilities`)
 }
 
+func TestEveryShapeAgreesWithGringo(t *testing.T) {
+	needs(t, "gringo")
+	var cases []string
+	for _, shape := range workloads.Shapes() {
+		cases = append(cases, groundingPrefix+shape+":300")
+	}
+	table, err := bench(t, cases...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, table, `\| ground-path:300 \| 301 \|`, `\| ground-path-assumed:300 \| 301 \|`)
+	for _, name := range cases {
+		wantLines(t, table, `\| `+name+` \| [1-9]\d+ \| [\d.]+ \| gringo .* 1x \| (met|missed)`)
+	}
+}
+
+func TestStudies(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("memory is measured on Linux only")
+	}
+	table, err := bench(t, "local:12000", "load:2000", "churn:500")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, table, `\| local:12000 \| retraction, ratio of medians \| [\d.]+x \| 2x \| (met|missed)`,
+		`\| load:2000 \| peak memory \| [1-9][\d.]+ MB \| 1500 MB \| met`, `\| load:2000 \| first answer after kill -9 `,
+		`\| churn:500 \| disk, growth \| [\d.]+x \|`)
+}
+
+func TestFigures(t *testing.T) {
+	for f, want := range map[figure]string{
+		{"loading", 3, " s", 3}:   "loading|3.00 s|3 s|met",
+		{"loading", 3.1, " s", 3}: "loading|3.10 s|3 s|missed",
+		{"loading", 3, " s", 0}:   "loading|3.00 s||",
+	} {
+		if got := strings.Join(f.cells(), "|"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	took := func(seconds int) timing { return timing{wall: time.Duration(seconds) * time.Second} }
 	stopped := timing{wall: 30 * time.Second, stopped: true}
@@ -103,6 +164,7 @@ func TestBadArguments(t *testing.T) {
 		"parity":                    "is not FAMILY:SIZE",
 		"parity:0":                  "at least 1",
 		"knights:3":                 `no family is called "knights"`,
+		"ground-star:3":             `no shape is called "star"`,
 		"--repeats 0":               "must be positive",
 		"--print prolog parity:3":   "script or clingo",
 		"--filter zebra parity:3":   "no case matches",

@@ -27,7 +27,7 @@ type measurement struct {
 }
 
 func measure(ctx context.Context, b benchmark, o options) (measurement, error) {
-	timings, err := alternate(ctx, append([]program{tmsctl(o.tmsctl, b.file)}, b.peers...), o.repeats, o.timeout)
+	timings, err := alternate(ctx, append([]program{b.tmsdb}, b.peers...), o.repeats, o.timeout)
 	if err != nil {
 		return measurement{}, err
 	}
@@ -37,6 +37,11 @@ func measure(ctx context.Context, b benchmark, o options) (measurement, error) {
 	}
 	if m.tmsdb.stopped {
 		return m, nil
+	}
+	if b.recount != nil {
+		if m.tmsdb.solution, err = b.recount.solve(ctx); err != nil {
+			return m, fmt.Errorf("%s failed to count: %w", b.recount.name, err)
+		}
 	}
 	if b.referee != nil && !m.peer.stopped {
 		referee, err := runOnce(ctx, *b.referee, o.timeout)

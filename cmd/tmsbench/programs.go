@@ -25,35 +25,37 @@ type program struct {
 	solve func(context.Context) (solution, error)
 }
 
-func tmsctl(path, file string) program {
+func tmsctl(path string, args ...string) program {
 	return program{"tmsdb", func(ctx context.Context) (solution, error) {
-		output, err := exec.CommandContext(ctx, path, "solve", "--json", file).Output()
+		output, err := exec.CommandContext(ctx, path, append([]string{"solve", "--json"}, args...)...).Output()
 		if err != nil {
 			return solution{}, withStderr(err)
 		}
-		var result struct {
-			Answers []struct {
-				Rows []struct {
-					Count string
-					Value *float64
-				}
-			}
-		}
-		if err := json.Unmarshal(output, &result); err != nil {
-			return solution{}, err
-		}
-		var s solution
-		for _, a := range result.Answers {
-			for _, row := range a.Rows {
-				if count, ok := new(big.Int).SetString(row.Count, 10); ok {
-					s.count = count
-				} else {
-					s.probability = row.Value
-				}
-			}
-		}
-		return s, nil
+		return readSolution(output)
 	}}
+}
+
+// readSolution finds the count and the probability in tmsdb's JSON.
+func readSolution(output []byte) (s solution, err error) {
+	var result struct {
+		Answers []struct {
+			Rows []struct {
+				Count string
+				Value any
+			}
+		}
+	}
+	err = json.Unmarshal(output, &result)
+	for _, a := range result.Answers {
+		for _, row := range a.Rows {
+			if count, ok := new(big.Int).SetString(row.Count, 10); ok {
+				s.count = count
+			} else if p, ok := row.Value.(float64); ok {
+				s.probability = &p
+			}
+		}
+	}
+	return s, err
 }
 
 // A count that ends in "+" is of an unfinished search, and does not match.

@@ -10,7 +10,7 @@ import (
 
 // report runs the benchmarks and prints a row as each ends. One that fails does not stop the rest.
 func report(ctx context.Context, o options, benchmarks []benchmark, w io.Writer) error {
-	printRow(w, "Case", "Sets", "tmsdb, s", "Peer", "Peer, s", "Speed-up", "Target", "Result")
+	printRow(w, "Case", "Count", "tmsdb, s", "Peer", "Peer, s", "Speed-up", "Target", "Result")
 	printRow(w, "---", "--:", "--:", "---", "--:", "--:", "--:", "---")
 	var failures []error
 	var trees []measurement

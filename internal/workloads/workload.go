@@ -1,5 +1,6 @@
 // Package workloads supplies the problems that benchmarks and tests solve: generated networks,
-// written both as scripts and as the same question for clingo, and outside data with known answers.
+// written both as scripts and as the same question for clingo; recursive rules, also written for
+// gringo; and outside data with known answers.
 //
 // A family, a size and a seed always name the same network.
 package workloads

@@ -30,6 +30,8 @@ type lexer struct {
 	locator     Locator
 	token       token // the next one to be parsed
 	previousEnd int
+
+	splitsOperators bool // "=-" is two tokens
 }
 
 func (l *lexer) fail(offset int, format string, args ...any) {
@@ -148,6 +150,9 @@ func (l *lexer) symbols(start int) {
 	end := start + 1
 	for symbol.has(l.byteAt(end)) && !strings.HasPrefix(l.text[end:], "/*") {
 		end++
+	}
+	if l.splitsOperators {
+		end = start + operatorLength(l.text[start:end])
 	}
 	l.emit(nameToken, end)
 	if l.token.text == "." {

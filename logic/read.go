@@ -69,6 +69,10 @@ func (r *reader) sentence() Term {
 	if r.atName(":-") {
 		r.fail(r.token.start, `a statement cannot start with ":-": write a contradiction as "false :- a, b." (there are no directives)`)
 	}
+	return r.ended()
+}
+
+func (r *reader) ended() Term {
 	t := r.whole()
 	if r.token.kind != fullStop {
 		r.failUnended()

@@ -1,7 +1,9 @@
 package logic
 
 import (
+	"cmp"
 	"math/big"
+	"slices"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -145,6 +147,22 @@ func Indicator(t Term) (name string, arity int) {
 		return x.Functor, len(x.Args)
 	}
 	return "", 0
+}
+
+// Run returns a, b and c, given functor(a, functor(b, c)).
+func Run(t Term, functor string) []Term { return appendRun(nil, t, functor) }
+
+// NewList returns the list of members, followed by those of tail unless that is nil.
+func NewList(members []Term, tail Term) Term {
+	return joinRun(append(slices.Clip(members), cmp.Or[Term](tail, emptyList)), cons)
+}
+
+// Arguments returns the arguments of a compound, and nil for any other term.
+func Arguments(t Term) []Term {
+	if c, ok := t.(*Compound); ok {
+		return c.Args
+	}
+	return nil
 }
 
 // appendRun appends a, b and c, given functor(a, functor(b, c)).

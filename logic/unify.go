@@ -7,6 +7,33 @@ func Unifiable(a, b Term) bool {
 	return u.unify(sided{a, 0}, sided{b, 1})
 }
 
+// Unify returns the most general unifier of two terms that share their variables, none of which is "_".
+// Its results share subterms, and so can be exponentially large as trees: see [Size].
+func Unify(a, b Term) (apply func(Term) Term, ok bool) {
+	u := new(unifier)
+	return u.apply, u.unify(sided{a, 0}, sided{b, 0})
+}
+
+func (u *unifier) apply(t Term) Term {
+	if Ground(t) {
+		return t
+	}
+	return Substitute(t, func(v Variable) Term {
+		value, bound := u.values[sided{v, 0}]
+		if !bound {
+			return v
+		}
+		if u.applied[v] != nil {
+			return u.applied[v]
+		}
+		if u.applied == nil {
+			u.applied = map[Variable]Term{}
+		}
+		u.applied[v] = u.apply(value.term)
+		return u.applied[v]
+	})
+}
+
 // A sided term remembers whose variables it has.
 type sided struct {
 	term Term
@@ -14,7 +41,8 @@ type sided struct {
 }
 
 type unifier struct {
-	values map[sided]sided
+	values  map[sided]sided
+	applied map[Variable]Term
 	// Pairs of compounds that are equal already. Without this, shared variables take exponential time.
 	merged map[[2]sided]bool
 }

@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -82,7 +83,7 @@ func (b bindings) solve(goal Term) bool {
 }
 
 func (b bindings) unbound(t Term) (first Variable, found bool) {
-	b.reader.spend(Size(t))
+	b.reader.spend(Size(t, math.MaxInt))
 	found = !EveryVariable(t, func(v Variable) bool {
 		first = v
 		return b.bound[v]
@@ -90,12 +91,12 @@ func (b bindings) unbound(t Term) (first Variable, found bool) {
 	return first, found
 }
 
-// Size returns the number of subterms of t, itself included.
-func Size(t Term) int {
+// Size returns the number of subterms of t, itself included. It stops counting soon after limit.
+func Size(t Term, limit int) int {
 	n := 1
-	for c, ok := t.(*Compound); ok; c, ok = c.Args[len(c.Args)-1].(*Compound) {
+	for c, ok := t.(*Compound); ok && n <= limit; c, ok = c.Args[len(c.Args)-1].(*Compound) {
 		for _, arg := range c.Args[:len(c.Args)-1] {
-			n += Size(arg)
+			n += Size(arg, limit-n)
 		}
 		n++
 	}

@@ -21,7 +21,7 @@ const DefaultMissionTime = 8760
 const queryFile = "-q"
 
 // A Source is a file. Its name's extension gives its format: .xml is Open-PSA, .cnf is DIMACS,
-// .pl is refused, and anything else is a script.
+// .pl is ProbLog, and anything else is a script.
 type Source struct {
 	Name string
 	Text []byte
@@ -30,55 +30,75 @@ type Source struct {
 // Options are the settings that importers need.
 type Options struct {
 	MissionTime float64 // in hours
+	Transient   bool    // nothing will be asked later, so a ProbLog program need serve only these queries
 }
 
 // Load returns the sources, in order, as one script: a transaction carries on from one file into
-// the next. All Open-PSA files form one model, which stands where the first of them does. The script
-// ends with the given queries or, if there is none, with those that its formats ask by default.
+// the next. All Open-PSA files form one model, and all ProbLog files one program, which stands where
+// the first of them does. The script ends with the given queries or, if there is none, with those that its formats ask by default.
 func Load(sources []Source, queries []string, opts Options) (logic.Script, error) {
-	l := loader{sources: sources, opts: opts}
-	for _, source := range sources {
-		if err := l.load(source); err != nil {
+	l := loader{sources: sources, opts: opts, scripts: make([]logic.Script, len(sources))}
+	if err := l.readScripts(queries); err != nil {
+		return logic.Script{}, err
+	}
+	for i := range sources {
+		if err := l.load(i); err != nil {
 			return logic.Script{}, err
 		}
 	}
 	if len(queries) == 0 {
-		for _, query := range l.defaults {
-			l.add(logic.Step{Query: &query})
-		}
+		l.given = l.defaults
 	}
-	for _, text := range queries {
-		query, err := logic.ReadQuery(queryFile, text)
-		if err != nil {
-			return logic.Script{}, err
-		}
+	for _, query := range l.given {
 		l.add(logic.Step{Query: &query})
 	}
 	return l.script, nil
 }
 
 type loader struct {
-	sources          []Source
-	opts             Options
-	script           logic.Script
-	defaults         []logic.Query
-	hasModel, hasCNF bool
+	sources  []Source
+	opts     Options
+	scripts  []logic.Script // by source; empty for other formats
+	given    []logic.Query
+	defaults []logic.Query
+	script   logic.Script
+
+	hasModel, hasCNF, hasProgram bool
+}
+
+// readScripts comes first, because a ProbLog program is ground for all that is asked of it.
+func (l *loader) readScripts(queries []string) (err error) {
+	for i, source := range l.sources {
+		if slices.Contains([]string{".xml", ".cnf", ".pl"}, source.extension()) {
+			continue
+		}
+		if l.scripts[i], err = logic.Read(source.Name, source.Text); err != nil {
+			return err
+		}
+	}
+	for _, text := range queries {
+		query, err := logic.ReadQuery(queryFile, text)
+		if err != nil {
+			return err
+		}
+		l.given = append(l.given, query)
+	}
+	return nil
 }
 
 func (s Source) extension() string { return strings.ToLower(filepath.Ext(s.Name)) }
 
-func (l *loader) load(source Source) error {
-	switch source.extension() {
+func (l *loader) load(i int) error {
+	switch l.sources[i].extension() {
 	case ".xml":
 		return l.loadModel()
 	case ".cnf":
-		return l.loadCNF(source)
+		return l.loadCNF(l.sources[i])
 	case ".pl":
-		return logic.Position{File: source.Name}.Errorf("ProbLog files are not supported; if this is a script, give it the extension .tms")
+		return l.loadProgram()
 	}
-	script, err := logic.Read(source.Name, source.Text)
-	l.join(script.Warnings, script.Steps...)
-	return err
+	l.join(l.scripts[i].Warnings, l.scripts[i].Steps...)
+	return nil
 }
 
 func (l *loader) loadModel() error {

@@ -46,7 +46,7 @@ func TestLoad(t *testing.T) {
 		},
 		{"queries replace the defaults", []Source{source("a.cnf", "p cnf 0 0")}, []string{"nogoods"}, "[] nogoods"},
 	} {
-		script, err := Load(c.sources, c.queries, Options{DefaultMissionTime})
+		script, err := Load(c.sources, c.queries, Options{MissionTime: DefaultMissionTime})
 		var steps []string
 		for _, step := range script.Steps {
 			var statements []fmt.Stringer
@@ -64,12 +64,16 @@ func TestLoad(t *testing.T) {
 func TestLoadFails(t *testing.T) {
 	for want, failing := range map[string]Source{
 		"b.tms:1:2: missing full stop":     source("b.tms", "b"),
-		"b.pl: ProbLog files are not":      source("b.pl", "0.5::b."),
+		"b.pl:1:1: c/0 has no clause":      source("b.pl", "b :- c."),
 		"b.cnf:1:1: expected the header":   source("b.cnf", "1 0"),
 		"b.xml:2:27: the basic-event e is": source("b.xml", tree),
 		`-q:1:6: this "(" is never closed`: source("b.tms", "b."),
 	} {
-		script, err := Load([]Source{source("a.tms", "a. ?- why(a)."), failing}, []string{"label(a"}, Options{})
+		queries := []string{"label(a)"}
+		if strings.HasPrefix(want, queryFile) {
+			queries = []string{"label(a"}
+		}
+		script, err := Load([]Source{source("a.tms", "a. ?- why(a)."), failing}, queries, Options{})
 		if err == nil || !strings.HasPrefix(err.Error(), want) || len(script.Steps) > 0 {
 			t.Errorf("got %d steps and %v, want %s", len(script.Steps), err, want)
 		}

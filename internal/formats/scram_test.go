@@ -79,7 +79,7 @@ func compareWithSCRAM(t *testing.T, files []string) int {
 		}
 		sources = append(sources, Source{file, text})
 	}
-	script, err := Load(sources, nil, Options{DefaultMissionTime})
+	script, err := Load(sources, nil, Options{MissionTime: DefaultMissionTime})
 	if err != nil {
 		if message := err.Error(); !strings.Contains(message, "are not supported") && !strings.Contains(message, "not an Open-PSA model") {
 			t.Errorf("refused, but not by name: %v", err)

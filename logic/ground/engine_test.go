@@ -97,7 +97,7 @@ func TestABurstEmitsAllOrNothing(t *testing.T) {
 	for n, want := range map[int]error{1450: nil, 3500: errBurst} {
 		f := newFixpoint(t, "a(0) :- a(X), b(Y), go, X >= 0, Y \\= c")
 		err := f.run(slices.Concat(series(n, "a(#)"), series(n, "b(#)"), []string{"go"})...)
-		if err != want || err == nil && f.instances != n*n || err != nil && f.instances != 0 {
+		if !errors.Is(err, want) || err == nil && f.instances != n*n || err != nil && f.instances != 0 {
 			t.Errorf("%d: %v after %d instances", n, err, f.instances)
 		}
 	}

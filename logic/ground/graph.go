@@ -63,7 +63,7 @@ func (g *Graph) count(s logic.Statement, delta int32) {
 	for _, p := range Heads(s) {
 		heads = append(heads, g.vertex(p))
 	}
-	eachGoal(s.Body, func(goal logic.Term) {
+	EachGoal(s.Body, func(goal logic.Term) {
 		if a, negated := logic.Negated(goal); negated {
 			goals = append(goals, g.vertex(PredicateOf(a)))
 			g.assume(goals[len(goals)-1], delta)
@@ -120,12 +120,12 @@ func (g *Graph) assume(v *vertex, delta int32) {
 func (g *Graph) connect(from, to *vertex, delta int32) {
 	ends := [2]*vertex{from, to}
 	e := g.edges[ends]
-	switch e.count += delta; {
-	case e.count == 0:
+	switch e.count += delta; e.count {
+	case 0:
 		g.unlist(ends, down, e.at[down])
 		g.unlist(ends, up, e.at[up])
 		delete(g.edges, ends)
-	case e.count == delta:
+	case delta:
 		e.at = [2]int32{int32(len(from.adjacent[down])), int32(len(to.adjacent[up]))}
 		from.adjacent[down], to.adjacent[up] = append(from.adjacent[down], to), append(to.adjacent[up], from)
 		g.edges[ends] = e
@@ -235,6 +235,6 @@ func (g *Graph) Endless(s logic.Statement) (endless bool) {
 		return false
 	}
 	downstream := g.Downstream(Heads(s)...)
-	eachGoal(s.Body, func(goal logic.Term) { endless = endless || !isTest(goal) && downstream[PredicateOf(goal)] })
+	EachGoal(s.Body, func(goal logic.Term) { endless = endless || !isTest(goal) && downstream[PredicateOf(goal)] })
 	return endless
 }

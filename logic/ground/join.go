@@ -197,7 +197,7 @@ func (j *join) measure(slot int) {
 	v := j.frame[slot]
 	switch length := len(j.values.text(v)); {
 	case length <= MaxBuiltDepth || j.rule.constant[slot]:
-	case length > MaxBuiltText || logic.Size(j.values.term(v)) > MaxBuiltSize:
+	case length > MaxBuiltText || logic.Size(j.values.term(v), MaxBuiltSize) > MaxBuiltSize:
 		j.stop(errTooLarge)
 	case logic.ExceedsDepth(j.values.term(v), MaxBuiltDepth):
 		j.stop(errTooDeep)

@@ -51,7 +51,7 @@ func split(text string, args []string) (Predicate, []string) {
 		return Predicate{Name: text}, args
 	}
 	t := parse(text)
-	for _, arg := range arguments(t) {
+	for _, arg := range logic.Arguments(t) {
 		args = append(args, string(logic.AppendArgument(nil, arg)))
 	}
 	return PredicateOf(t), args
@@ -67,13 +67,6 @@ func parse(text string) logic.Term {
 		return logic.Atom(text)
 	}
 	return t
-}
-
-func arguments(t logic.Term) []logic.Term {
-	if c, ok := t.(*logic.Compound); ok {
-		return c.Args
-	}
-	return nil
 }
 
 // Heads returns the predicates that a statement concludes or makes assumptions, without repeats.
@@ -113,11 +106,11 @@ func members(s logic.Statement) iter.Seq[logic.Term] {
 	}
 }
 
-// eachGoal visits the goals of a body, at every level of "," and ";".
-func eachGoal(goals []logic.Term, visit func(logic.Term)) {
+// EachGoal visits the goals of a body, at every level of "," and ";".
+func EachGoal(goals []logic.Term, visit func(logic.Term)) {
 	for _, goal := range goals {
 		if name, arity := logic.Indicator(goal); arity == 2 && (name == "," || name == ";") {
-			eachGoal(arguments(goal), visit)
+			EachGoal(logic.Arguments(goal), visit)
 		} else {
 			visit(goal)
 		}
@@ -127,17 +120,17 @@ func eachGoal(goals []logic.Term, visit func(logic.Term)) {
 func isTest(goal logic.Term) bool { return logic.IsTest(logic.Indicator(goal)) }
 
 // isNested reports whether t is a compound with variables, which must be built or taken apart.
-func isNested(t logic.Term) bool { return arguments(t) != nil && !logic.Ground(t) }
+func isNested(t logic.Term) bool { return logic.Arguments(t) != nil && !logic.Ground(t) }
 
 // builds reports whether a statement can conclude compounds, or numbers, that no node of its body has.
 func builds(s logic.Statement) (compounds, numbers bool) {
 	for member := range members(s) {
-		compounds = compounds || slices.ContainsFunc(arguments(member), isNested)
+		compounds = compounds || slices.ContainsFunc(logic.Arguments(member), isNested)
 	}
-	eachGoal(s.Body, func(goal logic.Term) {
+	EachGoal(s.Body, func(goal logic.Term) {
 		switch PredicateOf(goal) {
 		case Predicate{"=", 2}:
-			compounds = compounds || slices.ContainsFunc(arguments(goal), isNested)
+			compounds = compounds || slices.ContainsFunc(logic.Arguments(goal), isNested)
 		case Predicate{"is", 2}:
 			numbers = true
 		}

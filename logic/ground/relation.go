@@ -43,7 +43,7 @@ func shapesOf(terms, leaves []logic.Term) ([]shape, []logic.Term) {
 	for i, t := range terms {
 		if isNested(t) {
 			shapes[i].functor = t.(*logic.Compound).Functor
-			shapes[i].args, leaves = shapesOf(arguments(t), leaves)
+			shapes[i].args, leaves = shapesOf(logic.Arguments(t), leaves)
 		} else {
 			leaves = append(leaves, t)
 		}
@@ -87,8 +87,8 @@ func (vs *values) assemble(s shape, frame []value, slots []int) (logic.Term, []i
 
 // tableFor returns the table that a goal reads, and the term for each column.
 func (rel *relation) tableFor(goal logic.Term, vs *values) (*table, []logic.Term) {
-	shapes, leaves := shapesOf(arguments(goal), nil)
-	if !slices.ContainsFunc(arguments(goal), isNested) {
+	shapes, leaves := shapesOf(logic.Arguments(goal), nil)
+	if !slices.ContainsFunc(logic.Arguments(goal), isNested) {
 		return &rel.table, leaves
 	}
 	for _, v := range rel.views {

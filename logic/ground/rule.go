@@ -186,7 +186,7 @@ func (c *compiler) pattern(t logic.Term) pattern {
 // template gives each nested argument of a node a slot, and appends the test that builds it there.
 func (c *compiler) template(node logic.Term, tests *[]*test) *template {
 	t := &template{predicate: PredicateOf(node)}
-	args := arguments(node)
+	args := logic.Arguments(node)
 	if args == nil {
 		t.pattern, t.prefix = c.pattern(node), node.String()
 		return t

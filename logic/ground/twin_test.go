@@ -42,14 +42,14 @@ func (s substitution) match(pattern, t logic.Term) bool {
 	if PredicateOf(pattern) != PredicateOf(t) {
 		return false
 	}
-	return slices.EqualFunc(arguments(pattern), arguments(t), s.match)
+	return slices.EqualFunc(logic.Arguments(pattern), logic.Arguments(t), s.match)
 }
 
 func (s substitution) passes(tests []logic.Term) bool {
 	for i, written := range tests {
 		test := s.apply(written)
 		name, _ := logic.Indicator(test)
-		args, passed := arguments(test), false
+		args, passed := logic.Arguments(test), false
 		switch {
 		case logic.Ground(test):
 			passed, _ = logic.Test(test)

@@ -98,7 +98,7 @@ func (vs *values) parts(v value) *parts {
 	} else if !logic.IsWord(vs.text(v)) {
 		t := vs.term(v)
 		p.Predicate = PredicateOf(t)
-		for _, arg := range arguments(t) {
+		for _, arg := range logic.Arguments(t) {
 			p.args = append(p.args, vs.retain(vs.intern(arg)))
 		}
 	}

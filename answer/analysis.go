@@ -37,7 +37,8 @@ type Blocked struct {
 // A Lack is a node that holds in no environment, and that a justification on the way needs.
 type Lack struct {
 	Node      string `json:"node"`
-	Undefined bool   `json:"undefined"` // nothing assumes or concludes it
+	Undefined bool   `json:"undefined"`      // nothing assumes or concludes it
+	Rule      string `json:"rule,omitempty"` // if Node, which can then be a pattern, is a goal of a rule
 }
 
 func (p *printer) measurements(rows []Row) {
@@ -78,10 +79,13 @@ func (p *printer) obstacles(row Row) {
 		p.print("  ... and more ways are blocked", seeMore)
 	}
 	for _, lack := range row.Lacks {
+		because := "never holds"
 		if lack.Undefined {
-			p.print("  it lacks ", lack.Node, ", which nothing assumes or concludes\n")
-		} else {
-			p.print("  it lacks ", lack.Node, ", which never holds\n")
+			because = "nothing assumes or concludes"
 		}
+		if p.print("  it lacks ", lack.Node, ", which ", because); lack.Rule != "" {
+			p.print("  (for ", lack.Rule, ")")
+		}
+		p.print("\n")
 	}
 }

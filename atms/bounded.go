@@ -42,7 +42,11 @@ func newByCutAntichains(l *layout, k int) route {
 	chosen := l.chosen()
 	cut := &cutAntichains{l.space, l.space.NewGauge(func(v labels.Var) bool { return !chosen[l.order[v]] }), k}
 	r := &byAntichains{layout: l, close: func(f labels.Family) labels.Family { return l.closeUpTo(f, k) }}
-	return r.evaluate(cut, (*propagator[labels.Family]).solve)
+	allowed := l.allowances(k, func(n nodeID) bool { return !chosen[n] })
+	return r.evaluate(cut, func(p *propagator[labels.Family], component []nodeID) {
+		cut.most = allowed[component[0]]
+		p.solve(component)
+	})
 }
 
 // closeUpTo applies Φ in instalments, after each of which more variables count.

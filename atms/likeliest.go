@@ -63,7 +63,7 @@ func (t *TMS) LikeliestDiagnoses(first, k int, suspects, env []string) Query[Ran
 		}
 		type outcome struct {
 			solution
-			formulas labels.Formulas // the possible worlds, and those that are diagnoses
+			possible, minimal labels.Formulas // the worlds, and those of them that are diagnoses
 		}
 		found, _ := race(q.problem, b, then(q.inWorlds(Unbounded, free), func(w worlds) outcome {
 			diagnoses := w.space.Export(q.lacking(w))
@@ -71,16 +71,15 @@ func (t *TMS) LikeliestDiagnoses(first, k int, suspects, env []string) Query[Ran
 				diagnoses = diagnoses.UpTo(w.budget, k)
 			}
 			minimal := w.functions.And(w.possible, w.functions.FalseExactly(diagnoses, q.suspects(w.layout)))
-			return outcome{solution{[]labels.Diagram{diagnoses}, w.order}, w.functions.Export(w.possible, minimal)}
+			return outcome{solution{[]labels.Diagram{diagnoses}, w.order}, w.functions.Export(w.possible), w.functions.Export(minimal)}
 		}))
-		formulas := found.formulas
 		sets, of := found.sets(q.problem, 0), weights.over(found.order)
-		total := formulas.Masses(of)[0]
+		total := found.possible.Masses(of)[0]
 		if total.IsZero() && !sets.Empty() {
 			b.Stop(errNoWorld)
 		}
 		suspect := func(v labels.Var) bool { return q.open.has(found.order[v]) }
-		return sets.rank(formulas.LikeliestFalse(b, 1, sets.compare, suspect, of), total, first, b)
+		return sets.rank(found.minimal.LikeliestFalse(b, sets.compare, suspect, of), total, first, b)
 	})
 }
 
@@ -109,7 +108,7 @@ func (q *inquiry) weighWorlds(free []bool) (weights, error) {
 	}
 	bears := parts.around(q.open.members)
 	weights, err := q.weigh(func(n nodeID) bool {
-		return bears(n) && (free[n] || q.open.has(n)) && (!settled[n] || q.nodes[positive[n]].weighed && !q.given.has(n))
+		return bears(n) && (free[n] || q.open.has(n)) && (!settled[n] || q.nodes[positive[n]].weighed)
 	}, q.whole.justified())
 	for n, a := range positive {
 		if err == nil && a != nodeID(n) {

@@ -13,7 +13,9 @@ type Shortfall struct {
 	// the node holds.
 	Additions Sets
 
-	// If there is no addition of any size to a consistent environment, these say why.
+	// Hopeless means that the environment is consistent, and there is no addition of any size.
+	// The other fields then say why.
+	Hopeless    bool
 	Blocked     []Blocked // the smallest first
 	MoreBlocked bool      // than were asked for
 	Lacks       []Lack    // by name; only if nothing is blocked
@@ -58,6 +60,7 @@ func (t *TMS) WhyNot(name string, env []string, k, ways int) Query[Shortfall] {
 		if !short.Additions.Empty() || k != Unbounded && there.somewhere([]nodeID{goal}, b)[0] {
 			return short
 		}
+		short.Hopeless = true
 		plain := t.memo.labelsIn(there.unconstrained(goal), []nodeID{0}, Unbounded, b)[0]
 		if plain.Empty() {
 			short.Lacks = s.lacks(goal, declared)

@@ -21,20 +21,26 @@ func (d Diagram) Likeliest(b *Budget, compare func(v, w Var) int, weight func(Va
 }
 
 // LikeliestFalse lists sets of suspects as Diagram.Likeliest does. The mass of a set is that of the
-// assignments that satisfy one formula and in which just those suspects are false. The formula must
+// assignments that satisfy the only formula and in which just those suspects are false. The formula must
 // test every suspect on each path to true.
 //
 // Summing over the other variables makes this a search. It is quick if they lie below the suspects
 // that they decide.
-func (d Formulas) LikeliestFalse(b *Budget, formula int, compare func(v, w Var) int, suspect func(Var) bool, weights Weights) iter.Seq2[[]Var, Mass] {
+func (d Formulas) LikeliestFalse(b *Budget, compare func(v, w Var) int, suspect func(Var) bool, weights Weights) iter.Seq2[[]Var, Mass] {
 	forks := make([]fork, 2*len(d.nodes))
-	for edge := uint32(2 * terminals); int(edge) < len(forks); edge++ {
+	reached := make([]bool, len(forks)) // most nodes are reached with only one sign
+	reached[d.roots[0]] = true
+	for edge := uint32(len(forks)) - 1; edge >= 2*terminals; edge-- {
+		if !reached[edge] {
+			continue
+		}
 		n := d.nodes[edge>>1]
 		v := Var(n.level - 1)
 		ifFalse, ifTrue := weights(v)
 		forks[edge] = fork{v: v, summed: !suspect(v), next: [2]uint32{n.hi ^ edge&1, n.lo ^ edge&1}, weight: [2]float64{ifTrue, ifFalse}}
+		reached[n.lo^edge&1], reached[n.hi^edge&1] = true, true
 	}
-	return bestFirst(b, forks, d.roots[formula], compare)
+	return bestFirst(b, forks, d.roots[0], compare)
 }
 
 // A fork is a node of the graph that is searched. Fork 0 is a dead end, and 1 ends a set.

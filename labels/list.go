@@ -185,7 +185,7 @@ func (l *lister) inDictionaryOrder(d Diagram, from uint32) (more bool) {
 		if !l.inDictionaryOrder(first, next) {
 			return false
 		}
-		d = rest
+		d, stride = rest, 1
 	}
 	return true
 }

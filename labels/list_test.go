@@ -37,9 +37,10 @@ func TestListingIsSortedWhateverTheVariables(t *testing.T) {
 		}
 		d := s.Export(s.Consistent(varsOf(1<<vars-1), f))
 		for _, limit := range []int{0, 1, 20, 1500, -1} {
-			expected := want
+			order.Skip = r.IntN(2) * r.IntN(len(want)*9/8)
+			expected := want[min(order.Skip, len(want)):]
 			if limit >= 0 {
-				expected = want[:min(limit, len(want))]
+				expected = expected[:min(limit, len(expected))]
 			}
 			if got := slices.Collect(d.Sets(nil, order, limit)); !slices.EqualFunc(got, expected, slices.Equal) {
 				t.Fatalf("seed %d, limit %d: the listing differs", seed, limit)
@@ -52,15 +53,15 @@ func TestListingStartsAtOnceOnAHugeFamily(t *testing.T) {
 	const n = 300
 	s := NewSpace(nil)
 	d := s.Export(pairs(s, n))
-	for _, limit := range []int{8, -1} {
-		i := uint(0)
-		for set := range d.Sets(nil, Order{}, limit) {
+	for _, test := range [][2]int{{8, 0}, {-1, 0}, {8, 1<<62 - 3}, {-1, 123_456_789_012}} {
+		limit, skip, i := test[0], test[1], uint(0)
+		for set := range d.Sets(nil, Order{Skip: skip}, limit) {
 			// The sets count upwards in binary, in their last members.
 			var got uint
 			for _, v := range set {
 				got = got<<1 | uint(v&1)
 			}
-			if len(set) != n || got != i {
+			if len(set) != n || got != i+uint(skip) {
 				t.Fatalf("limit %d: set %d has %d members and reads as %d", limit, i, len(set), got)
 			}
 			if i++; i == 8 {

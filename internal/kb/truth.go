@@ -68,7 +68,13 @@ func (r *request) holds() (job, error) {
 	}), nil
 }
 
-func (r *request) context() (job, error)  { return r.listing(r.tms.Context) }
+func (r *request) context() (job, error) {
+	if err := r.need(logic.Variable("_")); err != nil {
+		return nil, err
+	}
+	return r.listing(r.tms.Context)
+}
+
 func (r *request) excluded() (job, error) { return r.listing(r.tms.Excluded) }
 
 // listing answers a query about an environment with a row for each node.
@@ -98,7 +104,7 @@ func (r *request) probability() (job, error) {
 	for i, name := range s.names {
 		events[i] = eventOf(termOf(name))
 	}
-	s.unknown = s.unknown && !r.tms.About(events[0].Node).Known
+	s.unknown = s.unknown && !r.known(termOf(events[0].Node))
 	given, err := r.conditions()
 	if err != nil {
 		return nil, err

@@ -61,11 +61,11 @@ func (n *Node) commitGroups() {
 		case first := <-n.proposals:
 			group, batch := n.gatherGroup(first)
 			outcomes, err := n.propose(batch)
-			for i, p := range group {
+			for i, done := range group {
 				if err != nil {
-					p.done <- outcome{err: err}
+					done <- outcome{err: err}
 				} else {
-					p.done <- outcomes[i]
+					done <- outcomes[i]
 				}
 			}
 		case <-n.closing:
@@ -74,13 +74,13 @@ func (n *Node) commitGroups() {
 	}
 }
 
-func (n *Node) gatherGroup(first proposal) (group []proposal, batch []byte) {
+func (n *Node) gatherGroup(first proposal) (group []chan outcome, batch []byte) {
 	runtime.Gosched() // the writers just answered may be about to propose again
-	group, batch = []proposal{first}, first.data
+	group, batch = []chan outcome{first.done}, first.data
 	for len(batch) < partSize {
 		select {
 		case p := <-n.proposals:
-			group, batch = append(group, p), append(batch, p.data...)
+			group, batch = append(group, p.done), append(batch, p.data...)
 		default:
 			return group, batch
 		}
@@ -93,8 +93,10 @@ func (n *Node) propose(batch []byte) (outcomes []outcome, err error) {
 	if err := n.writable(); err != nil {
 		return nil, err
 	}
-	for _, entry := range cut(batch) {
-		future := n.raft.Apply(entry, 0)
+	entries := cut(batch)
+	for i := range entries {
+		future := n.raft.Apply(entries[i], 0)
+		entries[i] = nil // so that it is freed before the batch is applied
 		if err = future.Error(); err == nil {
 			err, _ = future.Response().(error)
 		}

@@ -99,6 +99,16 @@ func decodeTransaction(r *record.Reader) (tx Transaction, err error) {
 	return tx, err
 }
 
+// decodeBatch returns the transactions, each with an outcome that has an error if it cannot be applied.
+func decodeBatch(batch []byte) (transactions []Transaction, outcomes []outcome, _ error) {
+	r := record.NewReader(batch)
+	for r.More() {
+		tx, err := decodeTransaction(r)
+		transactions, outcomes = append(transactions, tx), append(outcomes, outcome{err: err})
+	}
+	return transactions, outcomes, r.Finish()
+}
+
 // cut returns the log entries of a batch. An empty batch is one entry too.
 func cut(batch []byte) [][]byte {
 	entries := make([][]byte, max(1, (len(batch)+partSize-1)/partSize))

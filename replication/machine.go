@@ -16,7 +16,6 @@ import (
 	"github.com/tmsdb/tmsdb/fault"
 	"github.com/tmsdb/tmsdb/internal/history"
 	"github.com/tmsdb/tmsdb/internal/kb"
-	"github.com/tmsdb/tmsdb/internal/record"
 	"github.com/tmsdb/tmsdb/page"
 	"github.com/tmsdb/tmsdb/store"
 )
@@ -151,16 +150,16 @@ func (m *machine) applyEntry(entry *raft.Log) (outcomes []outcome, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := record.NewReader(batch)
-	for r.More() {
-		var o outcome
-		var tx Transaction
-		if tx, o.err = decodeTransaction(r); o.err == nil {
+	// Nothing refers to the batch, or to a transaction's terms, for longer than it must: they can be very large.
+	transactions, outcomes, err := decodeBatch(batch)
+	for i := 0; i < len(transactions) && err == nil; i++ {
+		if o := &outcomes[i]; o.err == nil {
+			tx := transactions[i]
+			transactions[i] = Transaction{}
 			o.commit, o.err = m.commit(tx)
 		}
-		outcomes = append(outcomes, o)
 	}
-	return outcomes, r.Finish()
+	return outcomes, err
 }
 
 // flush brings the store up to date. It holds up Apply only while it gathers the changed pages.

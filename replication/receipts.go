@@ -91,13 +91,14 @@ func (r *receipts) save(pages []page.Page) []page.Page {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	pages = r.header.Save(pages, 1, func(p *page.Page, _ uint32) bool {
-		p.Ints = append(p.Ints, r.next, uint32(r.forgotten>>32), uint32(r.forgotten))
+		p.Ints = append(p.Ints, r.next)
+		page.PutUint64(p, r.forgotten)
 		return true
 	})
 	return r.table.Save(pages, len(r.ring), func(p *page.Page, slot uint32) bool {
 		e := &r.ring[slot]
-		p.Ints = append(append(p.Ints, e.key[:]...), e.content[:]...)
-		p.Ints = append(p.Ints, e.done, uint32(e.revision>>32), uint32(e.revision))
+		p.Ints = append(append(append(p.Ints, e.key[:]...), e.content[:]...), e.done)
+		page.PutUint64(p, e.revision)
 		return true
 	})
 }
@@ -112,11 +113,11 @@ func (r *receipts) load(source page.Source) error {
 	}
 	err := r.table.Load(source, func(p *page.Reader, slot uint32) {
 		p.Require(int(slot) == len(r.ring))
-		e := receipt{readHash(p.Int), readHash(p.Int), p.Int(), uint64(p.Int())<<32 | uint64(p.Int())}
+		e := receipt{readHash(p.Int), readHash(p.Int), p.Int(), p.Uint64()}
 		r.ring, r.slots[e.key] = append(r.ring, e), slot
 	})
 	return errors.Join(err, r.header.Load(source, func(p *page.Reader, _ uint32) {
-		r.next, r.forgotten = p.Below(len(r.ring)+1), uint64(p.Int())<<32|uint64(p.Int())
+		r.next, r.forgotten = p.Below(len(r.ring)+1), p.Uint64()
 	}))
 }
 

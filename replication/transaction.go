@@ -57,16 +57,17 @@ func (m *machine) commit(tx Transaction) (commit kb.Commit, err error) {
 	if err := tx.Check(tx.KB, revision); err != nil {
 		return commit, err
 	}
+	guard := tx.Guard // so that the changes can be freed before the labels are computed
 	switch {
 	case tx.Drop:
 		commit, err = m.drop(tx.KB, base)
 	case base == nil:
-		commit, err = m.create(tx)
+		commit, err = m.create(tx.KB, tx.Changes)
 	default:
 		commit, err = m.change(base, tx.Changes)
 	}
-	if err == nil && tx.Key != (Hash{}) {
-		m.keys.put(receipt{tx.Key, tx.Content, tx.Step + 1, commit.Revision})
+	if err == nil && guard.Key != (Hash{}) {
+		m.keys.put(receipt{guard.Key, guard.Content, guard.Step + 1, commit.Revision})
 	}
 	return commit, err
 }
@@ -98,16 +99,16 @@ func (m *machine) change(base *Base, changes []logic.Change) (kb.Commit, error) 
 
 // create makes a knowledge base, if the transaction changes anything. Its revisions go on from
 // those of a dropped namesake, so that a name and a revision never mean two states.
-func (m *machine) create(tx Transaction) (kb.Commit, error) {
-	namesake, _ := m.dropped.get(HashText(tx.KB))
+func (m *machine) create(name string, changes []logic.Change) (kb.Commit, error) {
+	namesake, _ := m.dropped.get(HashText(name))
 	base := &Base{kb.NewAt(namesake.revision), history.New(namesake.revision)}
-	commit, err := m.change(base, tx.Changes)
+	commit, err := m.change(base, changes)
 	if len(commit.Edits) == 0 {
 		return kb.Commit{Warnings: commit.Warnings}, err
 	}
 	m.naming.Lock()
 	defer m.naming.Unlock()
-	m.kbs[tx.KB] = base
+	m.kbs[name] = base
 	return commit, nil
 }
 

@@ -27,7 +27,7 @@ func solveCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			cli.CollectLess(heapSlack)
+			cli.PaceCollector(func(live uint64) uint64 { return max(heapSlack, live) })
 			files, err := readFiles(paths)
 			if err != nil {
 				return err

@@ -22,8 +22,9 @@ import (
 	"github.com/tmsdb/tmsdb/internal/token"
 )
 
-// heapSlack keeps a daemon with little data from collecting after every few hundred requests.
-const heapSlack = 32 << 20
+// heapRoom keeps a daemon with little data from collecting after every few hundred
+// requests, and one with much from needing twice the memory that its data takes.
+func heapRoom(live uint64) uint64 { return max(32<<20, min(live, 192<<20), live/5) }
 
 type settings struct {
 	dir, address    string
@@ -56,7 +57,7 @@ func main() {
 }
 
 func (s settings) serve(ctx context.Context) (err error) {
-	cli.CollectLess(heapSlack)
+	cli.PaceCollector(heapRoom)
 	logger := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if s.dir == "" {
 		if s.dir, err = token.HomePath("data"); err != nil {

@@ -41,7 +41,8 @@ func (h *History) page(number uint64) page.Page {
 	first := number * revisionsPerPage
 	for revision := max(first, h.base+1); revision < first+revisionsPerPage && revision <= h.last; revision++ {
 		edits := h.kept[revision-h.base-1].Edits
-		p.Ints = append(p.Ints, uint32(revision>>32), uint32(revision), uint32(len(edits)))
+		page.PutUint64(&p, revision)
+		p.Ints = append(p.Ints, uint32(len(edits)))
 		for _, e := range edits {
 			var retract uint32
 			if e.Retract {
@@ -62,7 +63,7 @@ func Load(source page.Source, revision uint64) (*History, error) {
 		}
 		r := page.NewReader(p)
 		for r.Len() > 0 {
-			t := Transaction{Revision: uint64(r.Int())<<32 | uint64(r.Int())}
+			t := Transaction{Revision: r.Uint64()}
 			t.Edits = make([]kb.Edit, r.Below(r.Len()))
 			for i := range t.Edits {
 				t.Edits[i] = kb.Edit{Retract: r.Below(2) == 1, Text: r.Text()}

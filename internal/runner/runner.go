@@ -78,7 +78,7 @@ func (r *run) steps(ctx context.Context, steps []logic.Step) error {
 		changes, query := steps[i].Changes, steps[i].Query
 		steps[i].Changes = nil
 		if len(changes) > 0 {
-			if err := r.commit(ctx, changes); err != nil {
+			if err := r.commit(ctx, changes, positions(changes)); err != nil {
 				return err
 			}
 		}
@@ -91,11 +91,15 @@ func (r *run) steps(ctx context.Context, steps []logic.Step) error {
 	return nil
 }
 
-func (r *run) commit(ctx context.Context, changes []logic.Change) error {
+func positions(changes []logic.Change) []logic.Position {
 	places := make([]logic.Position, len(changes))
 	for i := range changes {
 		places[i] = changes[i].Pos
 	}
+	return places
+}
+
+func (r *run) commit(ctx context.Context, changes []logic.Change, places []logic.Position) error {
 	if err := ctx.Err(); err != nil {
 		return r.failure(err, places[0])
 	}

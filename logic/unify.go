@@ -26,6 +26,9 @@ func (u *unifier) apply(t Term) Term {
 		if u.applied[v] != nil {
 			return u.applied[v]
 		}
+		if Ground(value.term) {
+			return value.term
+		}
 		if u.applied == nil {
 			u.applied = map[Variable]Term{}
 		}
@@ -77,15 +80,18 @@ func (u *unifier) unifyLeaves(a, b sided) bool {
 		return true
 	case free:
 		if u.values == nil {
-			u.values, u.merged = map[sided]sided{}, map[[2]sided]bool{}
+			u.values = map[sided]sided{}
 		}
 		y.term = u.name(y.term)
 		u.values[x] = y
-		return !u.occurs(x, y, map[sided]bool{})
+		return Ground(y.term) || !u.occurs(x, y, map[sided]bool{})
 	case x == a && y == b:
 		return compareRoots(x.term, y.term) == 0
 	case u.merged[[2]sided{x, y}]:
 		return true
+	}
+	if u.merged == nil {
+		u.merged = map[[2]sided]bool{}
 	}
 	u.merged[[2]sided{x, y}] = true
 	return u.unify(x, y)

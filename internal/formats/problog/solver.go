@@ -3,13 +3,14 @@ package problog
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tmsdb/tmsdb/logic"
 	"github.com/tmsdb/tmsdb/logic/ground"
 )
 
 // MaxWork bounds the top-down grounding of one program, in steps and subterms visited.
-const MaxWork = 50_000_000
+const MaxWork = 30_000_000
 
 const workPerStep = 8
 
@@ -134,6 +135,9 @@ func (s *solver) resume(st state, a, b logic.Term) error {
 			if work += size; size > ground.MaxBuiltSize {
 				return errTooBig
 			}
+		}
+		if len(s.agenda) == cap(s.agenda) {
+			s.agenda = slices.Grow(s.agenda, len(s.agenda)) // append grows a long one too slowly
 		}
 		s.agenda = append(s.agenda, st)
 	}

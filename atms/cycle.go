@@ -1,6 +1,7 @@
 package atms
 
 import (
+	"cmp"
 	"container/heap"
 	"encoding/binary"
 	"slices"
@@ -30,6 +31,7 @@ type cycle[T value] struct {
 type unknown[T value] struct {
 	terms, uses []*term[T] // its own, and those that mention it; both keep dead ones for a while
 	own, used   int        // how many of each are alive
+	absorbed    int        // about how many eliminated unknowns its terms have taken in
 	eliminated  bool
 }
 
@@ -174,6 +176,9 @@ func (c *cycle[T]) eliminate() (order []int32) {
 			order = append(order, x)
 			c.progress.step()
 			for _, neighbour := range c.substitute(x) {
+				if u := &c.unknowns[neighbour]; neighbour != x {
+					u.absorbed = min(len(c.unknowns), u.absorbed+c.unknowns[x].absorbed+1)
+				}
 				offer(neighbour)
 			}
 		}
@@ -219,8 +224,9 @@ func (c *cycle[T]) substitute(x int32) (neighbours []int32) {
 
 // A pivot is an unknown with the cost of eliminating it.
 type pivot struct {
-	cost    int
-	unknown int32
+	cost     int
+	absorbed int // breaks ties, so that a long path is joined by halves
+	unknown  int32
 }
 
 func (c *cycle[T]) pivot(x int32) pivot {
@@ -228,16 +234,18 @@ func (c *cycle[T]) pivot(x int32) pivot {
 	if c.needed(x) {
 		cost += maxFill
 	}
-	return pivot{cost, x}
+	return pivot{cost, c.unknowns[x].absorbed, x}
 }
 
 // pivots is a heap, cheapest first.
 type pivots []pivot
 
-func (h pivots) Len() int           { return len(h) }
-func (h pivots) Less(i, j int) bool { return h[i].cost < h[j].cost }
-func (h pivots) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *pivots) Push(p any)        { *h = append(*h, p.(pivot)) }
+func (h pivots) Len() int { return len(h) }
+func (h pivots) Less(i, j int) bool {
+	return cmp.Or(h[i].cost-h[j].cost, h[i].absorbed-h[j].absorbed) < 0
+}
+func (h pivots) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+func (h *pivots) Push(p any)   { *h = append(*h, p.(pivot)) }
 
 func (h *pivots) Pop() any {
 	last := (*h)[len(*h)-1]

@@ -72,11 +72,18 @@ func (q *inquiry) inWorlds(k int, free []bool) []attempt[worlds] {
 			}
 			return labels.False
 		}
-		care := allOf(w.functions, append(l.satisfied(w.functions, literal), w.exclusions(literal)...))
+		allowed := allOf(w.functions, append(l.satisfied(w.functions, literal), w.exclusions(literal)...))
+		literals := w.decided(literal)
+		p := &propagator[labels.Function]{algebra: w.functions, assume: func(n nodeID) labels.Function { return literals[n] }}
 		if k != Unbounded {
-			care = w.functions.And(care, w.functions.FalseAtMost(k, q.suspects(l)))
+			few := w.functions.FewFalse(k, q.suspect(l))
+			p.algebra, literals = few, mapped(literals, few.Admit)
+			allowed = w.functions.And(allowed, w.functions.FalseAtMost(k, q.suspects(l)))
 		}
-		w.possible = w.functions.And(care, w.broken(literal, care).Not())
+		for component := range stages(l, p) {
+			p.solve(component)
+		}
+		w.possible = w.functions.And(allowed, anyOf(p.algebra, contradictions(l, p.values)).Not())
 		return w
 	}
 	var attempts []attempt[worlds]
@@ -96,32 +103,33 @@ func (w worlds) exclusions(literal func(nodeID) labels.Function) (conditions []l
 	return conditions
 }
 
-// broken returns a function that agrees, where care holds, with the worlds that derive false.
-// Confining a value to care keeps it small, but never smaller than care: so only a costly one is.
-func (w worlds) broken(literal func(nodeID) labels.Function, care labels.Function) (broken labels.Function) {
-	worthwhile := int64(w.functions.Export(care).Size())
-	since := w.budget.Spent()
-	confine := func(_ nodeID, f labels.Function) labels.Function {
-		if w.budget.Spent()-since > worthwhile {
-			f = w.functions.And(f, care)
+// decided returns each assumption's literal as it is where the draws are obeyed: a member holds only
+// if no higher one does, and the lowest then must. So a part that works has no modes to tell apart.
+func (w worlds) decided(literal func(nodeID) labels.Function) []labels.Function {
+	const maxMembers = 32 // the cost is quadratic
+	literals := make([]labels.Function, len(w.nodes))
+	for _, n := range w.order {
+		literals[n] = literal(n)
+	}
+	for _, d := range w.disjunctions {
+		if d.kind == atLeastOne || len(d.alternatives) > maxMembers {
+			continue
 		}
-		since = w.budget.Spent()
-		return f
+		members, none := slices.SortedFunc(d.members(), func(m, n nodeID) int { return cmp.Compare(w.variable(m), w.variable(n)) }), labels.True
+		for _, n := range slices.Backward(members[1:]) {
+			literals[n], none = w.functions.And(none, literal(n)), w.functions.And(none, literal(n).Not())
+		}
+		literals[members[0]] = none
 	}
-	p := &propagator[labels.Function]{algebra: w.functions, assume: literal, prune: confine}
-	for component := range stages(w.layout, p) {
-		p.solve(component)
-		p.values[component[0]] = confine(component[0], p.values[component[0]])
-	}
-	for _, f := range lowestFirst(w.functions, contradictions(w.layout, p.values)) {
-		broken = confine(noNode, w.functions.Or(broken, f))
-		w.progress.step()
-	}
-	return broken
+	return literals
+}
+
+func (q *inquiry) suspect(l *layout) func(labels.Var) bool {
+	return func(v labels.Var) bool { return q.open.has(l.order[v]) }
 }
 
 func (q *inquiry) lacking(w worlds) labels.Family {
-	return w.space.Lacking(w.functions, w.possible, func(v labels.Var) bool { return q.open.has(w.order[v]) })
+	return w.space.Lacking(w.functions, w.possible, q.suspect(w.layout))
 }
 
 // suspectsAbove moves the suspects of each draw to its highest places, above their fault modes.

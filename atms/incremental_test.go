@@ -101,11 +101,11 @@ func TestABlockedNodeComesBackWithItsNogood(t *testing.T) {
 	h := tms.Contradict("a")
 	tms.Gained(nil)
 	x := []Key{tms.Key("x")}
-	if _, blocked, _ := tms.Viable(x, DefaultAllowance); !slices.Equal(blocked, x) {
+	if _, blocked, _ := tms.Viable(x, DefaultAllowance, false); !slices.Equal(blocked, x) {
 		t.Fatalf("blocked %v, want %v", blocked, x)
 	}
 	tms.Retract(h)
-	if viable, _, _ := tms.Viable(tms.Gained(nil), DefaultAllowance); !slices.Equal(viable, x) {
+	if viable, _, _ := tms.Viable(tms.Gained(nil), DefaultAllowance, false); !slices.Equal(viable, x) {
 		t.Errorf("viable %v, want %v", viable, x)
 	}
 }

@@ -18,21 +18,17 @@ func (t *TMS) Labels(names []string) Query[[]Sets] { return t.LabelsUpTo(Unbound
 // LabelsUpTo asks for the sets of at most k members in each label. The larger ones are not built.
 func (t *TMS) LabelsUpTo(k int, names []string) Query[[]Sets] {
 	t.catchUp(names)
-	ready := make([]Sets, len(names))
-	var hard []nodeID
-	var places []int // of the hard ones in the answer
-	for i, name := range names {
-		ready[i] = noSets
-		if n, known := t.Lookup(name); known && !t.keptLabel(n, &ready[i]) {
-			hard, places = append(hard, n), append(places, i)
-		}
-	}
+	kept, keptPlaces, hard, places := t.captureLabels(names)
 	var s slice
 	if len(hard) > 0 {
 		s = t.slice(hard)
 	}
+	size := len(names)
 	return query(func(b *labels.Budget) []Sets {
-		answers := mapped(ready, func(label Sets) Sets { return label.upTo(k, b) })
+		answers := slices.Repeat([]Sets{noSets}, size)
+		for i, label := range kept.sets(b) {
+			answers[keptPlaces[i]] = label.upTo(k, b)
+		}
 		if len(hard) > 0 {
 			for i, label := range t.memo.labelsIn(s.network, s.roots, k, b) {
 				answers[places[i]] = label
@@ -40,29 +36,6 @@ func (t *TMS) LabelsUpTo(k int, names []string) Query[[]Sets] {
 		}
 		return answers
 	})
-}
-
-// keptLabel filters a kept label by the nogoods, if both are fresh and that is cheap.
-func (t *TMS) keptLabel(n nodeID, answer *Sets) bool {
-	if !t.nogoodsKnown() || !t.answerable(n) {
-		return false
-	}
-	label := t.plain[n]
-	if t.is(n, isOpen) {
-		label = t.states[n].closed
-	}
-	d := t.space.Export(label)
-	if around := t.nogoodsAround(d.Support()); len(around) > 0 {
-		s := t.newSettler(t.readAllowance, 1)
-		err := s.run(func() {
-			s.piece(d.Size()+len(around), func() { d = t.space.Export(t.space.Without(label, t.sumOf(around))) })
-		})
-		if err != nil {
-			return false
-		}
-	}
-	*answer = t.export(d)
-	return true
 }
 
 // labelsIn solves for labels, which are all empty if the empty environment is inconsistent.

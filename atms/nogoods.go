@@ -9,13 +9,12 @@ func (t *TMS) Nogoods() Query[Sets] { return t.NogoodsUpTo(Unbounded) }
 func (t *TMS) NogoodsUpTo(k int) Query[Sets] {
 	t.catchUp(nil)
 	if t.nogoodsKnown() {
-		var d labels.Diagram
-		all := t.where(func(n *node) bool { return n.role == contradiction || n.role == region })
-		s := t.newSettler(t.readAllowance, 1)
-		if s.run(func() { s.piece(len(all), func() { d = t.space.Export(t.sumOf(all)) }) }) == nil {
-			sets := t.export(d)
-			return query(func(b *labels.Budget) Sets { return sets.upTo(k, b) })
-		}
+		all := t.pack(t.where(func(n *node) bool { return n.role == contradiction || n.role == region }))
+		name := t.namer(all.Support())
+		return query(func(b *labels.Budget) Sets {
+			space := labels.NewSpace(b)
+			return Sets{diagram: space.Export(anyOf(space, space.Unpack(all))), name: name}.upTo(k, b)
+		})
 	}
 	return t.aboutNogoods("nogoods", k, closedNogoods)
 }

@@ -17,6 +17,7 @@ type oracle struct {
 	*chainer // has assumed the environment
 	budget   *labels.Budget
 	solver   *gini.Gini // nil until needed
+	primed   bool       // entails has been through the cone of a hard node
 }
 
 func newOracle(g *network, env []nodeID, b *labels.Budget) *oracle {
@@ -34,7 +35,23 @@ func (o *oracle) satisfiable() bool {
 
 // entails reports whether a node holds in the environment, which is consistent.
 func (o *oracle) entails(n nodeID) bool {
-	return o.holds(n) || len(o.disjunctions) > 0 && !o.solve(literal(n).Not())
+	if o.holds(n) || len(o.disjunctions) == 0 {
+		return o.holds(n)
+	}
+	verdict := o.try(literal(n).Not())
+	if verdict == 0 && !o.primed {
+		// A solver is slow to find many small case splits under one goal, and quick to confirm each.
+		o.primed = true
+		upstream := o.cone(n).members[1:]
+		if slices.Reverse(upstream); o.satisfiable() {
+			o.entailed(upstream)
+		}
+	}
+	if verdict > 0 || verdict == 0 && o.solve(literal(n).Not()) {
+		return false
+	}
+	o.clause(literal(n))
+	return true
 }
 
 // inModel reports whether a node is true in the model that solve last found.
@@ -53,15 +70,20 @@ func (o *oracle) completion() []nodeID {
 	return added
 }
 
-func (o *oracle) solve(assumptions ...z.Lit) bool {
+// try gives the solver one turn. It returns 1 if there is a model, -1 if not, and 0 if it cannot tell yet.
+func (o *oracle) try(assumptions ...z.Lit) int {
 	const turn = 50 * time.Millisecond // between looks at the context
 	if o.solver == nil {
 		o.encode()
 	}
+	o.budget.Check()
+	o.solver.Assume(assumptions...)
+	return o.solver.Try(turn)
+}
+
+func (o *oracle) solve(assumptions ...z.Lit) bool {
 	for {
-		o.budget.Check()
-		o.solver.Assume(assumptions...)
-		if verdict := o.solver.Try(turn); verdict != 0 {
+		if verdict := o.try(assumptions...); verdict != 0 {
 			return verdict > 0
 		}
 	}

@@ -66,13 +66,17 @@ func (p *plan) byWeight() func(m, n nodeID) int {
 func breadthFirst(p *plan) []nodeID {
 	uses := p.uses(nil)
 	var scouted, met nodeSet
+	crossed := make([]*nodeSet, len(p.rules)) // by which sweep
 	sweep := func(met *nodeSet, start nodeID) {
 		i := len(met.members)
 		for met.add(start); i < len(met.members); i++ {
 			n := met.members[i]
 			for _, r := range slices.Concat(p.nodes[n].supports, uses[n]) {
-				met.add(p.rules[r].head)
-				met.addAll(p.rules[r].body)
+				if crossed[r] != met {
+					crossed[r] = met
+					met.add(p.rules[r].head)
+					met.addAll(p.rules[r].body)
+				}
 			}
 		}
 	}

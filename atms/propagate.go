@@ -101,18 +101,40 @@ func lowestFirst[T value](a algebra[T], values []T) []T {
 }
 
 // anyOf and allOf combine values, which they reorder.
-func anyOf[T value](a algebra[T], values []T) T {
-	var sum T
-	for _, f := range lowestFirst(a, values) {
-		sum = a.Or(sum, f)
-	}
-	return sum
-}
+func anyOf[T value](a algebra[T], values []T) T { return fold(a, values, 0) }
 
-func allOf[T value](a algebra[T], values []T) T {
-	var product T = 1
-	for _, f := range lowestFirst(a, values) {
-		product = a.And(product, f)
+func allOf[T value](a algebra[T], values []T) T { return fold(a, values, 1) }
+
+// fold combines from the lowest value up, by the operation whose identity is given. Each value
+// then joins near the top of the result. Many of one height, such as those with a hub for their
+// highest variable, could each join at the bottom, so they are first combined in pairs.
+func fold[T value](a algebra[T], values []T, identity T) T {
+	const many = 8
+	combine := func(f, g T) T {
+		if identity == 0 {
+			return a.Or(f, g)
+		}
+		return a.And(f, g)
 	}
-	return product
+	result := identity
+	for values = lowestFirst(a, values); len(values) > 0; {
+		run := values[:1]
+		if len(values) >= many {
+			for height := a.Height(run[0]); len(run) < len(values) && a.Height(values[len(run)]) == height; {
+				run = values[:len(run)+1]
+			}
+		}
+		values = values[len(run):]
+		for len(run) >= many {
+			halved := make([]T, 0, (len(run)+1)/2)
+			for pair := range slices.Chunk(run, 2) {
+				halved = append(halved, combine(pair[0], pair[len(pair)-1]))
+			}
+			run = halved
+		}
+		for _, f := range run {
+			result = combine(result, f)
+		}
+	}
+	return result
 }

@@ -16,9 +16,11 @@ type prover struct {
 	ruleText, disjunctionText []string
 
 	chain    *chainer
-	splits   []disjunctionID // in the order to try them
-	supposed map[nodeID]int  // the depth of the case that supposes a node
-	stepOf   map[nodeID]int  // for nodes that hold now
+	seen     nodeSet                    // scratch
+	splits   []disjunctionID            // in the order to try them
+	splitsOn map[nodeID][]disjunctionID // in that order too
+	supposed map[nodeID]int             // the depth of the case that supposes a node
+	stepOf   map[nodeID]int             // for nodes that hold now
 	steps    []Step
 	depths   [][]int // by step: the cases whose suppositions it uses, ascending
 }
@@ -31,10 +33,16 @@ const bytesPerStep = 256
 func (p *prover) prove(goal nodeID, truth Truth) Proof {
 	p.chain = newChainer(p.network, byText[ruleID](p.ruleText))
 	p.splits = byText[disjunctionID](p.disjunctionText)
+	p.splitsOn = map[nodeID][]disjunctionID{}
+	for _, d := range p.splits {
+		for n := range p.disjunctions[d].members() {
+			p.splitsOn[n] = append(p.splitsOn[n], d)
+		}
+	}
 	p.supposed, p.stepOf = map[nodeID]int{}, map[nodeID]int{}
 	p.chain.assume(p.env...)
 	proof := p.verdict(truth)
-	proof.Steps = p.reachedFrom(p.search(goal, 0))
+	proof.Steps = p.reachedFrom(p.search(goal, 0, goal != noNode))
 	return proof
 }
 
@@ -56,7 +64,10 @@ func (p *prover) reached(goal nodeID) (nodeID, bool) {
 }
 
 // search returns a step that establishes the goal, or a contradiction, under the open cases.
-func (p *prover) search(goal nodeID, depth int) int {
+func (p *prover) search(goal nodeID, depth int, withLemmas bool) int {
+	if _, ok := p.reached(goal); !ok && withLemmas {
+		p.proveLemmas(goal, depth)
+	}
 	if n, ok := p.reached(goal); ok {
 		return p.derivation(n)
 	}
@@ -64,7 +75,7 @@ func (p *prover) search(goal nodeID, depth int) int {
 	split := Step{By: ByCases, Source: p.disjunctionText[d], Contradiction: true}
 	var depths []int
 	for _, alternative := range p.disjunctions[d].alternatives {
-		step := p.suppose(alternative, goal, depth)
+		step := p.suppose(alternative, depth, func() int { return p.search(goal, depth+1, withLemmas) })
 		used := p.depths[step]
 		if len(used) == 0 || used[len(used)-1] != depth {
 			return step // it did not need the case, so neither does the proof
@@ -78,44 +89,20 @@ func (p *prover) search(goal nodeID, depth int) int {
 	return p.add(split, depths)
 }
 
-func (p *prover) suppose(alternative []nodeID, goal nodeID, depth int) int {
+func (p *prover) suppose(alternative []nodeID, depth int, search func() int) int {
 	mark := p.chain.assume(alternative...)
 	for _, n := range p.chain.trail[mark:] {
 		if p.chain.reasons[n] == assumed {
 			p.supposed[n] = depth
 		}
 	}
-	step := p.search(goal, depth+1)
+	step := search()
 	for _, n := range p.chain.trail[mark:] {
 		delete(p.supposed, n)
 		delete(p.stepOf, n)
 	}
 	p.chain.undo(mark)
 	return step
-}
-
-// bestSplit picks the unsatisfied disjunction with the fewest cases that stay open.
-func (p *prover) bestSplit(goal nodeID) (best disjunctionID) {
-	fewest := -1
-	for _, d := range p.splits {
-		alternatives := p.disjunctions[d].alternatives
-		if slices.ContainsFunc(alternatives, p.chain.holdsAll) {
-			continue
-		}
-		open := 0
-		for _, alternative := range alternatives {
-			mark := p.chain.assume(alternative...)
-			p.budget.Spend(1 + len(p.chain.trail) - mark)
-			if _, ends := p.reached(goal); !ends {
-				open++
-			}
-			p.chain.undo(mark)
-		}
-		if fewest < 0 || open < fewest {
-			best, fewest = d, open
-		}
-	}
-	return best
 }
 
 // derivation returns the step for a node that holds now, following the chainer's reasons.

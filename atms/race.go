@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tmsdb/tmsdb/labels"
 )
@@ -135,6 +136,9 @@ func race[T any](p problem, b *labels.Budget, attempts []attempt[T]) (result T, 
 	t.dispatch()
 	var finishers sync.WaitGroup
 	var winner sync.Once
+	// Once an attempt has run out of memory, one that needs many more steps will too, only slowly.
+	var hopeless atomic.Int64
+	hopeless.Store(labels.Unlimited)
 	failure, crash := labels.ErrMemory, ""
 	for i, r := range t.runners {
 		finishers.Go(func() {
@@ -147,10 +151,16 @@ func race[T any](p problem, b *labels.Budget, attempts []attempt[T]) (result T, 
 				}
 			}()
 			own, position := b.Fork(ctx, labels.Unlimited), progress(0)
-			own.Every(lap, func() { t.pass(r, position) })
+			own.Every(lap, func() {
+				if t.pass(r, position); own.Spent() > hopeless.Load() {
+					own.Stop(labels.ErrMemory)
+				}
+			})
 			if found, err := run(attempts[i], own, &position); err == nil {
 				winner.Do(func() { result, steps, failure = found, own.Spent(), nil })
 				cancel()
+			} else {
+				hopeless.CompareAndSwap(labels.Unlimited, 4*own.Spent()+64*lap)
 			}
 		})
 	}

@@ -32,6 +32,8 @@ func (t *TMS) dissolve(id nodeID) {
 		t.loosen(d)
 	}
 	delete(t.regions, id)
+	t.support.gained = append(t.support.gained, t.pruned[id].sorted()...) // Viable blocked them
+	delete(t.pruned, id)
 	t.unindex(id)
 	t.setFlags(id, 0)
 	t.release(id)

@@ -71,23 +71,18 @@ func (s Sets) Rename(rename func(string) string) Sets {
 	return s.named(func(v labels.Var) string { return rename(s.name(v)) })
 }
 
-// named looks up the names that the sets need, once.
 func (s Sets) named(name func(labels.Var) string) Sets {
-	vars := s.diagram.Support()
-	names := make([]string, len(vars))
-	for i, v := range vars {
-		names[i] = name(v)
-	}
-	s.name = func(v labels.Var) string {
-		i, _ := slices.BinarySearch(vars, v)
-		return names[i]
-	}
+	s.name = namer(s.diagram.Support(), name)
 	return s
 }
 
-// export copies a kept family.
-func (t *TMS) export(d labels.Diagram) Sets {
-	return Sets{diagram: d}.named(func(v labels.Var) string { return t.nodes[t.owners[v]].name })
+// namer looks up the names of some ascending variables, once.
+func namer(vars []labels.Var, name func(labels.Var) string) func(labels.Var) string {
+	names := mapped(vars, name)
+	return func(v labels.Var) string {
+		i, _ := slices.BinarySearch(vars, v)
+		return names[i]
+	}
 }
 
 // A solution is some families over the variables of a problem.
@@ -97,7 +92,11 @@ type solution struct {
 }
 
 func (l *layout) solution(families ...labels.Family) solution {
-	return solution{mapped(families, l.space.Export), l.order}
+	return solution{mapped(families, func(f labels.Family) labels.Diagram {
+		d := l.space.Export(f)
+		l.budget.Reserve(d.Bytes())
+		return d
+	}), l.order}
 }
 
 func (s solution) sets(p problem, i int) Sets {

@@ -128,6 +128,9 @@ func (s *settler) run(work func()) error {
 // scheduleSweep waits for enough new nodes to pay for the walk over everything that is kept.
 func (t *TMS) scheduleSweep() { t.sweepAt = minSweep + 2*t.space.Size() + len(t.nodes) }
 
+// steps returns the work done, the walks over the network included.
+func (s *settler) steps() int { return int(s.budget.Spent()) + s.walked }
+
 // piece does the work for one node or component, with so many rules and antecedents.
 func (s *settler) piece(size int, work func()) {
 	if s.freeNodes <= 0 {
@@ -191,13 +194,18 @@ func (s *settler) admit(n nodeID) {
 
 // prune drops the sets that the fresh contradictions rule out, and notes the debt to them.
 func (s *settler) prune(head nodeID, term labels.Family) labels.Family {
+	return s.filter(head, term, false)
+}
+
+// filter is prune, by the regions too if asked. No kept label may owe anything to a region.
+func (s *settler) filter(head nodeID, term labels.Family, byRegions bool) labels.Family {
 	if len(s.nogoodsOn) == 0 {
 		return term
 	}
 	around := s.nogoodsAround(s.variablesIn(term))
 	s.budget.Spend(len(around))
 	for _, c := range around {
-		if s.nodes[c].role != contradiction {
+		if s.nodes[c].role != contradiction && !byRegions {
 			continue
 		}
 		if rest := s.space.Without(term, s.plain[c]); rest != term {

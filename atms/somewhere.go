@@ -10,27 +10,18 @@ import (
 // That is often far cheaper than its label.
 func (t *TMS) Somewhere(names []string) Query[[]bool] {
 	t.catchUp(nil)
-	ready := make([]bool, len(names))
-	var hard []nodeID
-	var places []int // of the hard ones in the answer
-	for i, name := range names {
-		var label Sets
-		switch n, known := t.Lookup(name); {
-		case !known:
-		case t.nogoodsKnown() && len(t.nogoodsOn) == 0 && t.fresh(n):
-			ready[i] = t.plain[n] != labels.Never
-		case t.keptLabel(n, &label):
-			ready[i] = !label.Empty()
-		default:
-			hard, places = append(hard, n), append(places, i)
-		}
-	}
+	kept, keptPlaces, hard, places := t.captureLabels(names)
+	size := len(names)
 	var s slice
 	if len(hard) > 0 {
 		s = t.slice(hard)
 	}
 	return query(func(b *labels.Budget) []bool {
-		answers := slices.Clone(ready)
+		answers := make([]bool, size)
+		_, families := kept.filtered(b)
+		for i, label := range families {
+			answers[keptPlaces[i]] = label != labels.Never
+		}
 		if len(hard) > 0 {
 			for i, holds := range s.somewhere(s.roots, b) {
 				answers[places[i]] = holds

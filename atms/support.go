@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/labels"
 )
 
 // support tracks which nodes are derivable: follow from all the assumptions together, whatever
@@ -176,16 +177,25 @@ func (t *TMS) Contradictory() (possibly, certainly bool) {
 }
 
 // Viable separates the nodes that may hold in a consistent environment from those whose every
-// environment contains a nogood. One of the latter comes back from Gained when that may have
-// changed. A node whose label takes more than the allowance is taken to be viable.
-func (t *TMS) Viable(keys []Key, allowance int) (viable, blocked []Key, steps int) {
+// environment contains a nogood; with closed set, one that disjunctions reveal too. One of the
+// latter comes back from Gained when that may have changed. What would take more than the
+// allowance to decide is taken to be viable.
+func (t *TMS) Viable(keys []Key, allowance int, closed bool) (viable, blocked []Key, steps int) {
 	s, decided := t.newSettler(allowance, 1<<30), 0
+	if closed && len(t.loose)+len(t.staleContradictions) > 0 {
+		regions := t.newSettler(allowance, 1<<30)
+		_ = regions.run(func() { // without the regions, the plain nogoods still serve
+			regions.update(t.staleContradictions.sorted())
+			regions.formRegions()
+		})
+		steps = regions.steps()
+	}
 	_ = s.run(func() { // running out leaves the rest viable
 		s.update(t.staleContradictions.sorted())
 		s.update(keys)
 		for _, n := range keys {
 			s.piece(4, func() {
-				if s.prune(n, t.plain[n]) == 0 {
+				if s.filter(n, t.plain[n], closed) == labels.Never {
 					blocked = append(blocked, n)
 					t.states[n].flags |= isBlocked
 				} else {
@@ -195,5 +205,5 @@ func (t *TMS) Viable(keys []Key, allowance int) (viable, blocked []Key, steps in
 			decided++
 		}
 	})
-	return append(viable, keys[decided:]...), blocked, int(s.budget.Spent()) + s.walked
+	return append(viable, keys[decided:]...), blocked, steps + s.steps()
 }

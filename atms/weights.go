@@ -80,12 +80,17 @@ func (p problem) weigh(relevant func(nodeID) bool, justified map[string]bool) (w
 func (p problem) weighDraws(weights []weight, positive []nodeID, relevant func(nodeID) bool) error {
 	const tolerance = 2e-6 // thirds are often written to six digits
 	own, inDraw := slices.Clone(weights), make([]bool, len(weights))
+	var draws [][]nodeID
 	for _, d := range p.disjunctions {
-		members := slices.Collect(d.members())
+		members := slices.SortedFunc(d.members(), p.byName)
 		selfEvident := len(members) == 2 && positive[members[0]] == positive[members[1]]
-		if d.kind != exactlyOne || selfEvident || !relevant(members[0]) {
-			continue
+		if d.kind == exactlyOne && !selfEvident && relevant(members[0]) {
+			draws = append(draws, members)
 		}
+	}
+	// Several instances of rules can be the same OneOf, which is still one draw.
+	slices.SortFunc(draws, func(a, b []nodeID) int { return slices.CompareFunc(a, b, p.byName) })
+	for _, members := range slices.CompactFunc(draws, slices.Equal) {
 		total := 0.0
 		for _, n := range members {
 			a := positive[n]

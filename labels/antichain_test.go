@@ -186,3 +186,24 @@ func TestSweepAndSaveKeepTheRoots(t *testing.T) {
 		t.Errorf("with no roots, %d nodes and %d pages are left", s.Size(), len(disk["diagram"]))
 	}
 }
+
+func TestBelowSkipsFarAndCheaply(t *testing.T) {
+	const n = 50_000
+	b := NewBudget(t.Context(), Unlimited, Unlimited)
+	s, r := NewSpace(b), rand.New(rand.NewPCG(1, 1))
+	upTo, levels := []Family{Always}, []uint32{0}
+	for i := range n {
+		levels = append(levels, levels[i]+1+r.Uint32N(5))
+		upTo = append(upTo, s.branch(levels[i+1], upTo[i], Always))
+	}
+	for range n {
+		from, level := r.IntN(n), r.Uint32N(levels[n])
+		i, _ := slices.BinarySearch(levels, level+1)
+		if s.below(upTo[from], level) != upTo[min(from, i-1)] {
+			t.Fatalf("below(%d, %d) is wrong", levels[from], level)
+		}
+	}
+	if b.Spent() > 20*n {
+		t.Errorf("%d steps", b.Spent())
+	}
+}

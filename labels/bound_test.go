@@ -24,6 +24,12 @@ func TestBoundedOperations(t *testing.T) {
 			return len(every(func(w uint) bool { return f.covers(w) && !g.covers(w) && counted&^w == lost })) > 0
 		})
 		expect("Lacking", s.Lacking(fs, mixed, func(v Var) bool { return counted>>v&1 == 1 }), lacking)
+		suspects := varsOf(counted)
+		few, where := fs.FewFalse(k, func(v Var) bool { return counted>>v&1 == 1 }), fs.FalseAtMost(k, suspects)
+		got := few.And(few.Admit(f.function(fs)), few.Admit(g.function(fs).Not()))
+		if fs.And(got, where) != fs.And(mixed, where) || got != few.Admit(fs.And(mixed, where)) {
+			t.Fatalf("FewFalse.And of %v and not %v is wrong, or not unique", f, g)
+		}
 		expect("ImplicantsUpTo", s.ImplicantsUpTo(k, fs, f.function(fs), func(Var) bool { return false }), cut(f, 1<<universe-1))
 	})
 }

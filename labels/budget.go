@@ -35,7 +35,10 @@ type Budget struct {
 }
 
 // stop is the panic that unwinds an operation to Run.
-type stop struct{ err error }
+type stop struct {
+	budget *Budget
+	err    error
+}
 
 // NewBudget allows so many steps and bytes, until the context ends.
 func NewBudget(ctx context.Context, steps, bytes int64) *Budget {
@@ -64,12 +67,11 @@ func (b *Budget) Run(work func()) (err error) {
 	b.granted, b.fuel = b.Spent(), 0
 	defer func() {
 		b.running = wasRunning
-		switch r := recover().(type) {
-		case nil:
-		case stop:
-			err = r.err
-		default:
-			panic(r)
+		r := recover()
+		if s, ok := r.(stop); ok && s.budget == b {
+			err = s.err
+		} else if r != nil {
+			panic(r) // a bug, or the stop of an enclosing budget
 		}
 	}()
 	work()
@@ -77,7 +79,7 @@ func (b *Budget) Run(work func()) (err error) {
 }
 
 // Stop ends the enclosing Run with an error.
-func (b *Budget) Stop(err error) { panic(stop{err}) }
+func (b *Budget) Stop(err error) { panic(stop{b, err}) }
 
 // Spend counts steps against the budget.
 func (b *Budget) Spend(steps int) {

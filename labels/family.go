@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tmsdb/tmsdb/page"
@@ -115,10 +116,39 @@ func (s *Space) difference(f, g Family) Family {
 
 // below returns the sets of f that have no variable above the level.
 func (s *Space) below(f Family, level uint32) Family {
-	skipped := 0
-	for ; s.nodes[f].level > level; skipped++ {
+	for steps := 0; s.nodes[f].level > level; steps++ {
+		if steps == 1<<hopBits {
+			return s.farBelow(f, level)
+		}
 		f = Family(s.nodes[f].lo)
 	}
-	s.budget.fuel -= int64(skipped >> 4) // sixteen skips take about as long as a step
 	return f
+}
+
+// Levels form blocks of 2^hopBits, those form blocks in turn, and so on.
+const hopBits = 4
+
+// farBelow is below for a long way. It leaves a block at a time, as a skip list would.
+func (s *Space) farBelow(f Family, level uint32) Family {
+	for s.Height(f) > level {
+		// The largest block that has the one level and not the other.
+		f = s.hop(f, uint32(bits.Len32(s.Height(f)^level)-1)/hopBits*hopBits)
+	}
+	return f
+}
+
+// hop follows low edges out of the block of 2^size levels that f is in, which is not the lowest.
+func (s *Space) hop(f Family, size uint32) Family {
+	if size == 0 {
+		return Family(s.nodes[f].lo)
+	}
+	if r, ok := s.recall(opHop, uint32(f), size); ok {
+		return Family(r)
+	}
+	r := f
+	for block := s.Height(f) >> size; s.Height(r)>>size == block; {
+		r = s.hop(r, size-hopBits)
+	}
+	s.remember(opHop, uint32(f), size, uint32(r))
+	return r
 }

@@ -11,18 +11,19 @@ func (s *Space) Consistent(vars []Var, nogoods Family, disjunctions ...Disjuncti
 	if nogoods == Always {
 		return Never
 	}
-	rest := map[uint32]Family{} // of the nogoods whose highest variable is at a level
-	for nogoods != Never {
-		level, lo, hi := s.open(nogoods)
-		rest[level], nogoods = hi, lo
-	}
-	due := make([]Family, len(disjunctions))
+	lowestFirst := func(f, g Family) int { return int(s.Height(f)) - int(s.Height(g)) }
+	rest, due := s.byTop(nogoods), make([]Family, len(disjunctions))
 	for i, alternatives := range disjunctions {
-		for _, alternative := range alternatives {
-			due[i] = s.Or(due[i], s.Set(alternative...))
+		sets := make([]Family, len(alternatives))
+		for j, alternative := range alternatives {
+			sets[j] = s.Set(alternative...)
+		}
+		slices.SortFunc(sets, lowestFirst)
+		for _, set := range sets {
+			due[i] = s.Or(due[i], set)
 		}
 	}
-	slices.SortFunc(due, func(f, g Family) int { return int(s.Height(f)) - int(s.Height(g)) })
+	slices.SortFunc(due, lowestFirst)
 
 	sets := Always
 	require := func(level uint32) {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math/bits"
 
+	"github.com/tmsdb/tmsdb/internal/table"
 	"github.com/tmsdb/tmsdb/page"
 )
 
@@ -65,10 +66,8 @@ func LoadSpace(source page.Source, roots iter.Seq[Family]) (*Space, error) {
 		if !r.Require(int(i) >= len(s.nodes) && i < maxNodes) {
 			return
 		}
-		for len(s.nodes) < int(i) {
-			s.nodes, s.saved = append(s.nodes, node{}), append(s.saved, false)
-		}
-		s.nodes, s.saved = append(s.nodes, node{r.Int(), r.Int(), r.Int()}), append(s.saved, true)
+		s.nodes, s.saved = table.Reach(s.nodes, i), table.Reach(s.saved, i)
+		s.nodes[i], s.saved[i] = node{r.Int(), r.Int(), r.Int()}, true
 	})
 	if err != nil {
 		return nil, err

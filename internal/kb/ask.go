@@ -1,9 +1,12 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/tmsdb/tmsdb/answer"
 	"github.com/tmsdb/tmsdb/atms"
@@ -47,7 +50,7 @@ func (k *KB) Ask(ctx context.Context, q logic.Query, opts Options) (answer.Answe
 	case err == nil:
 		return answer.Answer{Query: q.Term.String(), Kind: f.name, Rows: rows}, revision, nil
 	case errors.Is(err, labels.ErrMemory):
-		err = fmt.Errorf("%w: the query needs more memory than it may use", ErrLimit)
+		err = fmt.Errorf("%w: the query needs more than its memory limit of %s", ErrLimit, humanize.IBytes(uint64(cmp.Or(opts.Memory, DefaultMemory))))
 	case !errors.Is(err, ErrLimit) && !errors.Is(err, context.Cause(ctx)):
 		err = q.Pos.Errorf("%s: %v", f.name, err)
 	}
@@ -67,7 +70,7 @@ func (k *KB) prepare(f form, r *request) (job, uint64, error) {
 		if err == nil {
 			solve, err = f.prepare(r)
 		}
-		if revision == k.revision || errors.Is(err, errRunaway) {
+		if revision == k.revision || errors.Is(err, errRunaway) || r.ctx.Err() != nil && err != nil {
 			return solve, k.revision, err
 		}
 	}

@@ -52,10 +52,15 @@ func (k *KB) admit(keys []atms.Key) (admitted []atms.Key, steps int) {
 	if len(checked) == 0 {
 		return admitted, 0
 	}
-	viable, blocked, steps := k.tms.Viable(checked, allowance)
+	viable, blocked, steps := k.tms.Viable(checked, allowance, allowance > gateSteps && g.debt < gateSteps)
 	g.debt += steps
+	_, certainly = k.tms.Contradictory()
 	for _, key := range blocked {
-		if p := ground.PredicateOfText(k.tms.Name(key)); !k.madeEndlessly(p) {
+		switch p := ground.PredicateOfText(k.tms.Name(key)); {
+		case k.madeEndlessly(p):
+		case certainly:
+			admitted = append(admitted, key)
+		default:
 			g.hold(p, key)
 		}
 	}

@@ -51,7 +51,7 @@ func (k *KB) finish(ctx context.Context, goals func() []ground.Predicate) error 
 	}
 	for !k.ground(instalment, wanted) {
 		if ctx.Err() != nil {
-			return context.Cause(ctx)
+			return k.interrupted(context.Cause(ctx), verdicts)
 		}
 		k.pause()
 	}
@@ -61,6 +61,20 @@ func (k *KB) finish(ctx context.Context, goals func() []ground.Predicate) error 
 		}
 	}
 	return failure
+}
+
+// interrupted names the largest of the rules that were needed, which is the likely culprit.
+func (k *KB) interrupted(cause error, needed map[*rule]bool) error {
+	var largest *rule
+	for r, is := range needed {
+		if is && (largest == nil || r.instances > largest.instances) {
+			largest = r
+		}
+	}
+	if largest == nil {
+		return cause
+	}
+	return fmt.Errorf("%w, with the rule %s at %d instances and unfinished", cause, largest.text, largest.instances)
 }
 
 // finishConstraints grounds what every answer rests on: the contradictions and the assumptions.

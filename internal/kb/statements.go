@@ -54,12 +54,12 @@ func (s *statements) release(slot uint32) {
 	s.free = append(s.free, slot)
 }
 
-// nearest returns the standing statement most like text, or nothing if none is much like it.
+// nearest returns the statement, standing or in the same transaction, most like text, or nothing if none is much like it.
 func (s *statements) nearest(text string) (nearest string) {
 	about, best := subject(text), 0.7
 	for i := range s.entries {
 		e := &s.entries[i]
-		if !e.stands || e.text == text {
+		if e.text == "" || e.text == text {
 			continue
 		}
 		score := likeness(text, e.text)

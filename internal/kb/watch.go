@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/tmsdb/tmsdb/answer"
@@ -23,7 +24,7 @@ type Observer struct {
 	tracking bool
 	digests  map[string]atms.Digest // of the matching nodes that hold somewhere
 	nogoods  atms.Sets
-	room     int // how many more sets the event being made may list
+	room     int64 // how many more sets the event being made may list
 }
 
 // NewObserver returns an Observer of an empty knowledge base.
@@ -145,10 +146,15 @@ func (o *Observer) list(r *request, sets atms.Sets) (watch.Family, error) {
 	if r.Limit == 0 {
 		return family, nil
 	}
+	listed := family.Count.Int
+	if limit := big.NewInt(int64(r.Limit)); r.Limit != answer.All && limit.Cmp(listed) < 0 {
+		listed = limit
+	}
+	if listed.Cmp(big.NewInt(o.room)) > 0 {
+		return family, fmt.Errorf("%w: an event can list at most %d sets; lower the limit or narrow the pattern", ErrLimit, watch.MaxSets)
+	}
+	o.room -= listed.Int64()
 	for set, err := range sets.List(r.ctx, r.Limit) {
-		if o.room--; o.room < 0 {
-			err = fmt.Errorf("%w: an event can list at most %d sets; lower the limit or narrow the pattern", ErrLimit, watch.MaxSets)
-		}
 		if err != nil {
 			return family, err
 		}

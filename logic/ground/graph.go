@@ -208,7 +208,12 @@ func least(among map[*vertex]bool, wanted func(*vertex) bool) (first *vertex) {
 }
 
 // Downstream returns the given predicates and all that depend on them.
-func (g *Graph) Downstream(from ...Predicate) map[Predicate]bool {
+func (g *Graph) Downstream(from ...Predicate) map[Predicate]bool { return g.closure(from, down) }
+
+// Upstream returns the given predicates and all that they depend on.
+func (g *Graph) Upstream(of ...Predicate) map[Predicate]bool { return g.closure(of, up) }
+
+func (g *Graph) closure(from []Predicate, direction int) map[Predicate]bool {
 	result := map[Predicate]bool{}
 	var starts []*vertex
 	for _, p := range from {
@@ -216,7 +221,7 @@ func (g *Graph) Downstream(from ...Predicate) map[Predicate]bool {
 			starts = append(starts, g.vertices[p])
 		}
 	}
-	for v := range reach(starts, down) {
+	for v := range reach(starts, direction) {
 		result[v.predicate] = true
 	}
 	return result

@@ -13,7 +13,7 @@ type Instance struct {
 	Rule uint32
 	// Head is the conclusion or assumption as printed; it is empty for false, choose and oneof.
 	Head string
-	// HeadKey is the key of Head if HasKey, which says that it is an available node.
+	// If HasKey, Head is an available node and HeadKey is its key. Otherwise it may still be one.
 	HeadKey uint32
 	HasKey  bool
 	// Body has the key of the node at each positive goal. A node can be at several.
@@ -84,13 +84,17 @@ func (e *Engine) describe(in *Instance, r *rule) (err error) {
 	return err
 }
 
-// recognize fills in the head if it is an available node.
+// recognize fills in the head if it is an available node. The index for that pays only where nodes are
+// concluded many times over, so it is not built before.
 func (e *Engine) recognize(in *Instance, head *template) bool {
 	if head.asOf != e.relationChanges {
 		head.relation, head.asOf = e.relations[head.predicate], e.relationChanges
 	}
 	rel := head.relation
 	if rel == nil {
+		return false
+	}
+	if rel.concluded++; !rel.whole.built && rel.concluded < 2*rel.live {
 		return false
 	}
 	r := rel.whole.first(in.frame, head.slots[:rel.width])

@@ -11,6 +11,7 @@ type relation struct {
 	table
 	predicate Predicate
 	whole     *index // on every column
+	concluded int    // instances that had a head here
 	views     []*view
 }
 

@@ -192,7 +192,7 @@ func (h *history) counter(delta int) func(*Instance) {
 			return
 		}
 		key := slices.Index(h.names[:], in.Head)
-		if available := key >= 0 && h.stamps[key] != 0; delta > 0 && (in.HasKey != available || available && int(in.HeadKey) != key) {
+		if in.HasKey && (int(in.HeadKey) != key || h.stamps[key] == 0) {
 			h.Fatalf("head %s has key %d, %v", in.Head, in.HeadKey, in.HasKey)
 		}
 		var body []string

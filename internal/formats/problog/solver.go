@@ -12,7 +12,10 @@ import (
 // MaxWork bounds the top-down grounding of one program, in steps and subterms visited.
 const MaxWork = 30_000_000
 
-const workPerStep = 8
+const (
+	workPerStep     = 8
+	workPerInstance = 32
+)
 
 var (
 	errEndless = errors.New("grounding this clause passes the limit on work; it may never end")
@@ -246,5 +249,5 @@ func (s *solver) record(st state, head logic.Term, d *definition) error {
 		rule.Body, st.table.draws = append(rule.Body, apply(st.draw(st.index))), append(st.table.draws, draw{st.caseOf, st.values})
 	}
 	keep(rule)
-	return s.spend(len(rule.Body) + len(st.heads))
+	return s.spend(workPerInstance + len(rule.Body) + len(st.heads))
 }

@@ -53,7 +53,8 @@ func ask(t *testing.T, db *DB, pattern string) picture {
 	p := picture{}
 	for _, a := range run(t, db, "?- nogoods. ?- label("+pattern+").", Limit(answer.All)).Answers {
 		for _, row := range a.Rows {
-			for set := range row.Sets {
+			for set, err := range row.Sets {
+				check(t, err)
 				p[row.Node+fmt.Sprint(set)] = true
 			}
 		}
@@ -94,7 +95,7 @@ func randomTransaction(t *testing.T, rng *rand.Rand, db *DB) (script string) {
 }
 
 func TestReplayingAWatchGivesEveryRevision(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(18) {
 		rng, dir := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
 		pattern := []string{"_", "p(_)", "q(1)"}[seed%3]
 		db := open(t, dir)

@@ -28,6 +28,9 @@ type call struct {
 	body   []byte
 }
 
+// A reader takes a successful answer.
+type reader func(header http.Header, body io.Reader) error
+
 // A refusal is a server's problem body as an error.
 type refusal struct{ api.Problem }
 
@@ -42,7 +45,7 @@ var errNoAnswer = errors.New("no answer came")
 func unavailable(err error) bool { return err != nil && fault.Of(err).Class == fault.Unavailable }
 
 // send tries each server in turn, again and again, until one is available and read has taken its answer.
-func (c *Client) send(ctx context.Context, request call, read func(*http.Response) error) error {
+func (c *Client) send(ctx context.Context, request call, read reader) error {
 	var deadline time.Time
 	var lost error // from an attempt that may have arrived and got no answer
 	for pause := firstPause; ; pause = min(2*pause, lastPause) {
@@ -64,7 +67,7 @@ func (c *Client) send(ctx context.Context, request call, read func(*http.Respons
 	}
 }
 
-func (c *Client) round(ctx context.Context, request call, read func(*http.Response) error, lost *error) error {
+func (c *Client) round(ctx context.Context, request call, read reader, lost *error) error {
 	err := fault.New(fault.Input, "the client has no servers")
 	for _, server := range c.servers {
 		if err = c.attempt(ctx, server, request, read); err != nil && ctx.Err() != nil {
@@ -80,7 +83,7 @@ func (c *Client) round(ctx context.Context, request call, read func(*http.Respon
 	return err
 }
 
-func (c *Client) attempt(ctx context.Context, server *url.URL, request call, read func(*http.Response) error) error {
+func (c *Client) attempt(ctx context.Context, server *url.URL, request call, read reader) error {
 	address := server.JoinPath("v1", "kbs").JoinPath(request.path...)
 	address.RawQuery = request.params.Encode()
 	r, err := http.NewRequestWithContext(ctx, request.method, address.String(), bytes.NewReader(request.body))
@@ -103,7 +106,7 @@ func (c *Client) attempt(ctx context.Context, server *url.URL, request call, rea
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusOK {
 		c.reached.Store(true)
-		return read(response)
+		return read(response.Header, response.Body)
 	}
 	var refused refusal
 	if err := json.NewDecoder(io.LimitReader(response.Body, maxProblemSize)).Decode(&refused); err != nil || refused.Class == "" {
@@ -116,22 +119,22 @@ func (c *Client) attempt(ctx context.Context, server *url.URL, request call, rea
 var errCutShort = fault.New(fault.Unavailable, "the answer was cut short; the server's log may say why")
 
 // into returns a reader of a JSON answer.
-func into(value any) func(*http.Response) error {
-	return func(response *http.Response) error {
-		body, err := io.ReadAll(response.Body)
+func into(value any) reader {
+	return func(_ http.Header, body io.Reader) error {
+		data, err := io.ReadAll(body)
 		if err != nil {
 			return errCutShort
 		}
-		return json.Unmarshal(body, value)
+		return json.Unmarshal(data, value)
 	}
 }
 
 // stream is send for an answer that is copied to out as it comes. Once that has begun, nothing is tried again.
 func (c *Client) stream(ctx context.Context, request call, out io.Writer) (header http.Header, err error) {
 	var copyErr error
-	err = c.send(ctx, request, func(response *http.Response) error {
-		header = response.Header
-		if _, copyErr = io.Copy(out, response.Body); errors.Is(copyErr, io.ErrUnexpectedEOF) {
+	err = c.send(ctx, request, func(received http.Header, body io.Reader) error {
+		header = received
+		if _, copyErr = io.Copy(out, body); errors.Is(copyErr, io.ErrUnexpectedEOF) {
 			copyErr = errCutShort
 		}
 		return nil

@@ -51,8 +51,8 @@ func (w *watcher) connect(ctx context.Context, c *Client) error {
 	if err != nil {
 		return err
 	}
-	err = c.send(ctx, request, func(response *http.Response) error {
-		events, err := w.read(response.Body)
+	err = c.send(ctx, request, func(_ http.Header, body io.Reader) error {
+		events, err := w.read(body)
 		if events > 0 && unavailable(err) {
 			return nil
 		}

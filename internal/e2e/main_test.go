@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"syscall"
 	"testing"
@@ -35,7 +36,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// A daemon is a running tmsd, on a port of the system's choosing.
+// A daemon is a running tmsd, by default on a port of the system's choosing.
 type daemon struct {
 	*exec.Cmd
 	url string
@@ -45,7 +46,9 @@ var servingLine = regexp.MustCompile(`msg=serving url=(\S+)`)
 
 // launch starts cmd, which runs tmsd, and waits until it serves.
 func launch(cmd *exec.Cmd) (*daemon, error) {
-	cmd.Args = append(cmd.Args, "--listen", "127.0.0.1:0")
+	if !slices.Contains(cmd.Args, "--listen") {
+		cmd.Args = append(cmd.Args, "--listen", "127.0.0.1:0")
+	}
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
 		return nil, err

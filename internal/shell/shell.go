@@ -102,7 +102,11 @@ func readEntry(in input) (string, error) {
 func (s Shell) runInterruptibly(ctx context.Context, entry string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	return s.run(ctx, entry, 0)
+	err := s.run(ctx, entry, 0)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted; any statements of this entry may have been committed")
+	}
+	return err
 }
 
 var place = regexp.MustCompile(`^` + sourceName + `:(\d+)`)

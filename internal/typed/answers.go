@@ -1,0 +1,40 @@
+package typed
+
+import (
+	"slices"
+
+	"github.com/tmsdb/tmsdb/logic"
+)
+
+// termMembers are the members of a JSON answer that hold only printed terms, at whatever depth.
+var termMembers = []string{"query", "node", "sets", "environment", "suppose", "bindings", "add", "nogood"}
+
+// Answers returns a JSON result with each printed term in its typed form.
+func Answers(result []byte) (any, error) {
+	var value any
+	if err := decode(result, &value); err != nil {
+		return nil, err
+	}
+	return retype(value, false)
+}
+
+func retype(value any, terms bool) (_ any, err error) {
+	switch v := value.(type) {
+	case string:
+		if terms {
+			t, err := logic.ReadTerm(v)
+			return Value(t), err
+		}
+	case []any:
+		for i := 0; i < len(v) && err == nil; i++ {
+			v[i], err = retype(v[i], terms)
+		}
+	case map[string]any:
+		for name, content := range v {
+			if v[name], err = retype(content, terms || slices.Contains(termMembers, name)); err != nil {
+				break
+			}
+		}
+	}
+	return value, err
+}

@@ -110,7 +110,10 @@ func must[T any](t *testing.T, q Query[T]) T {
 func expectSets(t *testing.T, what string, sets Sets, want []string) {
 	t.Helper()
 	var got []string
-	for set := range sets.List(t.Context(), -1) {
+	for set, err := range sets.List(t.Context(), -1) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		got = append(got, fmt.Sprint(set))
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {

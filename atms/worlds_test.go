@@ -205,7 +205,10 @@ func near(got, want float64) bool { return math.Abs(got-want) <= 1e-12+1e-9*math
 func expectListing(t *testing.T, what string, sets Sets, want []int) {
 	t.Helper()
 	var got [][]string
-	for set := range sets.List(t.Context(), -1) {
+	for set, err := range sets.List(t.Context(), -1) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		got = append(got, set)
 	}
 	if !slices.EqualFunc(got, mapped(want, namesIn), slices.Equal) {

@@ -16,7 +16,8 @@ func TestListingIsSortedWhateverTheVariables(t *testing.T) {
 		order := Order{Compare: func(v, w Var) int { return place[v] - place[w] }, LargestFirst: seed%2 == 0}
 		var nogoods naive
 		for range 6 {
-			nogoods = append(nogoods, 1<<r.IntN(vars)|1<<r.IntN(vars))
+			v, w := r.IntN(vars), r.IntN(vars)
+			nogoods = append(nogoods, 1<<v|1<<w)
 		}
 		var want [][]Var
 		for set := range uint(1 << vars) {

@@ -10,7 +10,7 @@ import (
 // queryNames repeats the queries that have the most to get wrong.
 var queryNames = []string{
 	"label", "label", "nogoods", "interpretations", "diagnoses", "diagnoses", "excluded", "holds",
-	"context", "why", "why", "probability", "probability", "probability", "implicates",
+	"context", "why", "why", "why_not", "probability", "probability", "probability", "implicates",
 }
 
 // query takes the best of a few tries, as most random queries have trivial answers.
@@ -47,6 +47,10 @@ func (g *generator) anyQuery(name string) twin.Query {
 		q.Node = g.subject()
 	case "holds":
 		q.Node, q.List = g.subject(), g.environment()
+	case "why_not":
+		for q.List = g.environment(); q.Node == "" || q.Node == twin.False; {
+			q.Node = g.subject()
+		}
 	case "context", "excluded":
 		q.List = g.environment()
 	case "why":
@@ -64,6 +68,9 @@ func (g *generator) anyQuery(name string) twin.Query {
 		for range g.IntN(3) {
 			q.List = append(q.List, g.goal())
 		}
+	}
+	if slices.Contains([]string{"label", "nogoods", "diagnoses", "implicates", "why_not"}, name) && g.percent(35) {
+		q.UpTo = new(g.IntN(4))
 	}
 	return q
 }

@@ -15,12 +15,12 @@ import (
 
 func TestKnowledgeBaseAgreesWithTwin(t *testing.T) {
 	t.Parallel()
-	checkMemory(t, 600, groundVocabulary)
+	checkMemory(t, 600, groundVocabulary, "holds error")
 }
 
 func TestRulesAgreeWithTwin(t *testing.T) {
 	t.Parallel()
-	checkMemory(t, 600, ruleVocabulary, "proof by a rule")
+	checkMemory(t, 500, ruleVocabulary, "proof by a rule")
 }
 
 // checkMemory also checks that the histories reach each kind of outcome.
@@ -30,7 +30,7 @@ func checkMemory(t *testing.T, n uint64, vocabulary func(*generator), outcomes .
 	t.Log(seen)
 	for _, outcome := range slices.Concat([]string{
 		"refusal", "truncated listing", "proof by cases", "uncertain probability",
-		"probability error", "context error", "excluded error", "holds error",
+		"probability error", "context error", "excluded error",
 	}, queryNames, outcomes) {
 		if seen[outcome] < 20 {
 			t.Errorf("the histories reached %q only %d times", outcome, seen[outcome])

@@ -3,7 +3,9 @@ package twin
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tmsdb/tmsdb/answer"
 )
@@ -82,6 +84,9 @@ func (c *proofChecker) checkInference(step answer.ProofStep) (supposed set, err 
 		body |= l.node
 		supposed |= l.supposed
 	}
+	if err := checkBindings(step); err != nil {
+		return 0, err
+	}
 	unquoted := step.By == answer.ByPremise && step.Statement == "" && body == 0
 	for _, cl := range c.clauses {
 		if cl.head == c.set(step.Node) && cl.body == body && (unquoted || c.cites(step.Statement, cl.source.origin)) {
@@ -89,6 +94,19 @@ func (c *proofChecker) checkInference(step answer.ProofStep) (supposed set, err 
 		}
 	}
 	return 0, fmt.Errorf("no surviving statement %q concludes %s from %v", step.Statement, step.Node, c.names(body))
+}
+
+// quotedVariable finds the variables in the text of a rule, as the product names them.
+var quotedVariable = regexp.MustCompile(`\b[A-C]\b`)
+
+// checkBindings checks that the bindings make the quoted rule conclude the step's node.
+func checkBindings(step answer.ProofStep) error {
+	head, _, _ := strings.Cut(step.Statement, " :- ")
+	bound := quotedVariable.ReplaceAllStringFunc(head, func(v string) string { return step.Bindings[v] })
+	if step.Node != False && quotedVariable.MatchString(head) && bound != step.Node {
+		return fmt.Errorf("the bindings %v do not make %q conclude %s", step.Bindings, step.Statement, step.Node)
+	}
+	return nil
 }
 
 func (c *proofChecker) checkSplit(step answer.ProofStep) (supposed set, err error) {

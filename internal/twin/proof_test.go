@@ -31,6 +31,7 @@ func TestProofCheckerFindsFlaws(t *testing.T) {
 		{"no surviving statement", func(p proof) { p[2].From = []int{1} }},
 		{"no surviving statement", func(p proof) { p[4].Statement = "x :- a" }},
 		{"no surviving statement", func(p proof) { p[3].By = answer.ByPremise }},
+		{"do not make", func(p proof) { p[4].Statement = "x(A) :- b(A)" }},
 		{"not the alternatives", func(p proof) { p[5].Cases = p[5].Cases[1:] }},
 		{"proves [b]", func(p proof) { p[5].Cases[1].Step = 3 }},
 		{"ends in [c]", func(p proof) { p[5] = p[0] }},

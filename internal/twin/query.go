@@ -12,10 +12,15 @@ type Query struct {
 	Name string
 	Node string   // the node or pattern asked about, if the query takes one
 	List []string // the environment or conditions; nil if the query has none
+	UpTo *int     // the most members that a set of the answer may have
 }
 
 // String is the query as a script says it, without "?-" and ".".
 func (q Query) String() string {
+	if most := q.UpTo; most != nil {
+		q.UpTo = nil
+		return fmt.Sprintf("up_to(%d, %s)", *most, q.String())
+	}
 	var args []string
 	if q.Node != "" {
 		args = append(args, q.Node)
@@ -43,6 +48,17 @@ var errInconsistent = errors.New("the environment is inconsistent")
 
 // Ask answers a query, or says why it has no answer.
 func (m *Model) Ask(q Query) ([]Row, error) {
+	rows, err := m.unbounded(q)
+	for i, row := range rows {
+		rows[i].Sets = slices.DeleteFunc(row.Sets, func(set []string) bool { return q.UpTo != nil && len(set) > *q.UpTo })
+	}
+	if q.Name == "label" && isPattern(q.Node) { // a match must hold somewhere within the bound
+		rows = slices.DeleteFunc(rows, func(row Row) bool { return len(row.Sets) == 0 })
+	}
+	return rows, err
+}
+
+func (m *Model) unbounded(q Query) ([]Row, error) {
 	if q.Name == "probability" {
 		return m.probabilityRows(q)
 	}
@@ -57,6 +73,11 @@ func (m *Model) Ask(q Query) ([]Row, error) {
 		return m.eachNode(q.Node, func(node string) (Row, error) { return Row{Truth: m.truth(node, env)}, nil })
 	case "why":
 		return m.eachNode(q.Node, func(node string) (Row, error) { return m.why(node, env, q.List != nil), nil })
+	case "why_not":
+		return m.eachNode(q.Node, func(node string) (Row, error) {
+			additions := m.minimal(func(added set) bool { return m.holds(node, env|added) })
+			return Row{Truth: m.truth(node, env), Sets: m.listing(additions)}, nil
+		})
 	case "nogoods":
 		return []Row{{Sets: m.listing(m.nogoods())}}, nil
 	case "implicates":

@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/tmsdb/tmsdb/answer"
@@ -191,6 +190,10 @@ func (p *pair) compare(q twin.Query, limit int, got answer.Row, want twin.Row) e
 		return nil
 	case "holds":
 		return compareTruth(got, want)
+	case "why_not":
+		if err := compareTruth(got, want); err != nil {
+			return err
+		}
 	case "why":
 		return p.compareProof(q, got, want)
 	case "probability":
@@ -257,8 +260,10 @@ func (p *pair) compareProof(q twin.Query, got answer.Row, want twin.Row) error {
 	if slices.ContainsFunc(got.Proof, func(s answer.ProofStep) bool { return s.By == answer.ByCases }) {
 		p.seen["proof by cases"]++
 	}
-	if slices.ContainsFunc(got.Proof, func(s answer.ProofStep) bool { return strings.Contains(s.Statement, "(A") }) {
-		p.seen["proof by a rule"]++
+	for _, step := range got.Proof {
+		if len(step.Bindings) > 0 {
+			p.seen["proof by a rule"]++
+		}
 	}
 	if err := p.model.CheckProof(want.Node, got.Environment, got.Proof, cites); err != nil {
 		return fmt.Errorf("%w, in %+v", err, got.Proof)

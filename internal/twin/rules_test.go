@@ -53,6 +53,24 @@ var ruleCases = []workedCase{
 		[]string{"", "r(1) {a}"},
 	},
 	{
+		"a rule can conclude a member of a oneof", `
+		d(1). oneof a, b. b :- a, d(_).
+		?- nogoods.`,
+		[]string{"{a}"},
+	},
+	{
+		"a rule can conclude what is negated", `
+		d(1). assume a, b. y :- not b. b :- a, d(_).
+		?- nogoods.`,
+		[]string{"{a not(b)} {b not(b)}"},
+	},
+	{
+		"a oneof that arises twice is one draw", `
+		d(1). d(2). oneof 0.25::a, 0.75::b :- d(_).
+		?- probability(b).`,
+		[]string{"b 0.75"},
+	},
+	{
 		"a cycle does not outlive its support", `
 		link(a, b). link(b, c). link(c, b). at(a). at(Y) :- at(X), link(X, Y). assume visit(X) :- at(X).
 		?- interpretations.

@@ -40,9 +40,12 @@ func (t *target) Ask(ctx context.Context, q logic.Query, opts kb.Options) (answe
 	return base.Ask(ctx, q, opts)
 }
 
-func (t *target) Inconsistent(ctx context.Context) bool {
+func (t *target) Review(ctx context.Context) (warnings []string, inconsistent bool) {
 	base, err := t.db.node.Read(t.name)
-	return err == nil && base.Inconsistent(ctx)
+	if err != nil {
+		return nil, false
+	}
+	return base.Review(ctx)
 }
 
 func (t *target) Revision() uint64 {

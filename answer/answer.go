@@ -24,6 +24,8 @@ type Answer struct {
 	Query string // as the printer writes it: "label(flow)"
 	Kind  string // the query's name, inside any up_to, likeliest or page: "label"
 	Rows  []Row
+	// Warnings are about this query. A script's result lists them with its own, and prints them there.
+	Warnings []string
 }
 
 // A Row is one line of an answer. The query decides which fields are set.

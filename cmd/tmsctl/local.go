@@ -13,12 +13,12 @@ import (
 )
 
 // runLocally does in this process what a server does for client.Run, given a request from scriptFlags.
-func runLocally(ctx context.Context, request client.Request, out io.Writer, run func(logic.Script, runner.Options) (answer.Result, error)) ([]string, error) {
+func runLocally(ctx context.Context, request client.Request, out io.Writer, transient bool, run func(logic.Script, runner.Options) (answer.Result, error)) ([]string, error) {
 	sources := make([]formats.Source, len(request.Files))
 	for i, file := range request.Files {
 		sources[i] = formats.Source(file)
 	}
-	script, err := formats.Load(sources, request.Queries, formats.Options{MissionTime: *request.MissionTime})
+	script, err := formats.Load(sources, request.Queries, formats.Options{MissionTime: *request.MissionTime, Transient: transient})
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +46,13 @@ func (w interruptible) Write(data []byte) (int, error) {
 }
 
 // A scratchpad is a knowledge base that is stored nowhere.
-type scratchpad struct{ runner.Scratch }
+type scratchpad struct {
+	runner.Scratch
+	once bool // it runs one request, and is gone
+}
 
 func (s scratchpad) Run(ctx context.Context, request client.Request, out io.Writer) ([]string, error) {
-	return runLocally(ctx, request, out, func(script logic.Script, bounds runner.Options) (answer.Result, error) {
+	return runLocally(ctx, request, out, s.once, func(script logic.Script, bounds runner.Options) (answer.Result, error) {
 		return runner.Run(ctx, s.Scratch, script, bounds)
 	})
 }

@@ -84,7 +84,7 @@ func (f *placeFlags) useDirectory(ctx context.Context, work func(context.Context
 type directory struct{ *tmsdb.DB }
 
 func (d directory) Run(ctx context.Context, request client.Request, out io.Writer) ([]string, error) {
-	return runLocally(ctx, request, out, func(script logic.Script, bounds runner.Options) (answer.Result, error) {
+	return runLocally(ctx, request, out, false, func(script logic.Script, bounds runner.Options) (answer.Result, error) {
 		options := append(guardOptions(request.Guard), tmsdb.Limit(bounds.Limit), tmsdb.Timeout(bounds.Timeout), tmsdb.Memory(bounds.Memory))
 		return d.RunScript(ctx, request.KB, script, options...)
 	})

@@ -30,7 +30,7 @@ func shellCommand() *cobra.Command {
 			}
 			given := cmd.Flags().Changed
 			if scratch || len(files) > 0 && !given("kb") && !given("server") && !given("db") {
-				pad := scratchpad{runner.NewScratch()}
+				pad := scratchpad{Scratch: runner.NewScratch()}
 				return serveShell(cmd.Context(), pad, "(scratch)", flags.request(cmd, pad, files))
 			}
 			return place.use(cmd, func(ctx context.Context, db database) error {

@@ -32,7 +32,7 @@ func solveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			pad := scratchpad{runner.NewScratch()}
+			pad := scratchpad{Scratch: runner.NewScratch(), once: true}
 			return runAndPrint(cmd.Context(), pad, flags.request(cmd, pad, files))
 		},
 	}

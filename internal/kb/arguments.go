@@ -114,6 +114,7 @@ func (r *request) assumptions(terms ...logic.Term) (names []string, err error) {
 		if err != nil {
 			return nil, err
 		}
+		before := len(names)
 		for _, name := range s.names {
 			switch {
 			case r.tms.About(name).Assumption:
@@ -123,6 +124,9 @@ func (r *request) assumptions(terms ...logic.Term) (names []string, err error) {
 			case !s.pattern:
 				return nil, fmt.Errorf("%s is not an assumption", name)
 			}
+		}
+		if len(names) == before {
+			r.warnings = append(r.warnings, fmt.Sprintf("no assumption matches %s", t))
 		}
 	}
 	return names, nil

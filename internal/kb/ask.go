@@ -33,6 +33,15 @@ type request struct {
 	tms  *atms.TMS // as is this
 	args []logic.Term
 	Options
+	warnings []string
+}
+
+// Check returns the error that Ask would give for a query of no known form.
+func Check(q logic.Query) error {
+	if _, _, err := formOf(q.Term); err != nil {
+		return q.Pos.Errorf("%v", err)
+	}
+	return nil
 }
 
 // Ask answers a query, and says at which revision. A fault of the query is a *logic.Error.
@@ -41,14 +50,15 @@ func (k *KB) Ask(ctx context.Context, q logic.Query, opts Options) (answer.Answe
 	if err != nil {
 		return answer.Answer{}, k.Revision(), q.Pos.Errorf("%v", err)
 	}
-	solve, revision, err := k.prepare(f, &request{ctx: ctx, args: args, Options: opts})
+	r := &request{ctx: ctx, args: args, Options: opts}
+	solve, revision, err := k.prepare(f, r)
 	var rows []answer.Row
 	if err == nil {
 		rows, err = solve()
 	}
 	switch {
 	case err == nil:
-		return answer.Answer{Query: q.Term.String(), Kind: f.name, Rows: rows}, revision, nil
+		return answer.Answer{Query: q.Term.String(), Kind: f.name, Rows: rows, Warnings: r.warnings}, revision, nil
 	case errors.Is(err, labels.ErrMemory):
 		err = fmt.Errorf("%w: the query needs more than its memory limit of %s", ErrLimit, humanize.IBytes(uint64(cmp.Or(opts.Memory, DefaultMemory))))
 	case !errors.Is(err, ErrLimit) && !errors.Is(err, context.Cause(ctx)):
@@ -65,12 +75,14 @@ func (k *KB) prepare(f form, r *request) (job, uint64, error) {
 	for r.ctx.Err() == nil {
 		// Work that writes left pauses to let writers in. It is kept, so a second try is quicker.
 		revision := k.revision
+		r.warnings = nil
 		err := k.finishConstraints(r.ctx)
 		var solve job
 		if err == nil {
 			solve, err = f.prepare(r)
 		}
 		if revision == k.revision || errors.Is(err, errRunaway) || r.ctx.Err() != nil && err != nil {
+			r.warnings = append(r.warnings, k.takeNotices()...)
 			return solve, k.revision, err
 		}
 	}

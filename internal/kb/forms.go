@@ -49,7 +49,11 @@ func formOf(query logic.Term) (form, []logic.Term, error) {
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == name })
 	if i < 0 {
 		names := slices.Concat(kindsTaking(0), slices.Sorted(maps.Keys(wrappers)))
-		return form{}, nil, fmt.Errorf("%s is not a query; for a node, ask label(%[1]s). The queries are %s", query, strings.Join(names, ", "))
+		hint := ""
+		if len(args) == 0 {
+			hint = fmt.Sprintf("; for a node, ask label(%s)", query)
+		}
+		return form{}, nil, fmt.Errorf("%s is not a query%s. The queries are %s", query, hint, strings.Join(names, ", "))
 	}
 	k := &kinds[i]
 	if len(args) < k.minArgs || len(args) > k.maxArgs {

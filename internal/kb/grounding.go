@@ -2,7 +2,6 @@ package kb
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tmsdb/tmsdb/atms"
@@ -57,13 +56,10 @@ func (k *KB) nodesOf(p ground.Predicate) []atms.Key {
 	if p.Arity > 0 {
 		return k.named(p.Name)
 	}
-	var keys []atms.Key
-	for _, name := range slices.Compact([]string{p.Name, logic.Atom(p.Name).String()}) { // a number, or an atom
-		if key, known := k.tms.Lookup(name); known {
-			keys = append(keys, key)
-		}
+	if key, known := k.tms.Lookup(p.Name); known {
+		return []atms.Key{key}
 	}
-	return keys
+	return nil
 }
 
 func (k *KB) offered(key atms.Key) bool { return int(key) < len(k.stamps) && k.stamps[key] != 0 }
@@ -225,15 +221,6 @@ func (k *KB) advance(r *rule, work int) (spent int) {
 	k.startRule(r, 0)
 	r.deferred, r.runaway, r.tried = true, fmt.Errorf("the rule %s runs away: %w", r.text, err), k.revision
 	return spent
-}
-
-// Notices returns the warnings that grounding has raised since the last call.
-func (k *KB) Notices() []string {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	notices := slices.Sorted(maps.Values(k.notices))
-	clear(k.notices)
-	return notices
 }
 
 // forget notes that the engine has dropped the nodes of a predicate that no rule uses any more.

@@ -10,7 +10,9 @@ package kb
 
 import (
 	"context"
+	"maps"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -96,18 +98,28 @@ func (k *KB) Settle(allowance int) {
 	k.unsettled = 0
 }
 
-// Inconsistent reports whether the empty environment is inconsistent, if that is quick to tell.
-func (k *KB) Inconsistent(ctx context.Context) bool {
+// Review returns what a writer should hear: the warnings that grounding has raised since the last
+// call, and whether the empty environment is inconsistent, if that is quick to tell.
+func (k *KB) Review(ctx context.Context) (warnings []string, inconsistent bool) {
 	const patience = 250 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	k.mutex.Lock()
 	// Instances that are missing can only hide an inconsistency.
 	k.ground(instalment, func(r *rule) bool { return !r.deferred })
+	warnings = k.takeNotices()
 	query := k.tms.Consistent(nil)
 	k.mutex.Unlock()
 	consistent, err := query.Run(ctx)
-	return err == nil && !consistent
+	return warnings, err == nil && !consistent
+}
+
+func (k *KB) takeNotices() []string {
+	if len(k.notices) == 0 {
+		return nil
+	}
+	defer clear(k.notices)
+	return slices.Sorted(maps.Values(k.notices))
 }
 
 // statementOf reads back the text of a statement, which the printer wrote.

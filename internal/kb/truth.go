@@ -131,6 +131,9 @@ func (r *request) conditions() (given []atms.Event, err error) {
 		if !event.Not && s.unknown {
 			return nil, fmt.Errorf("no world is left, as no statement mentions the condition %s", condition)
 		}
+		if !r.known(termOf(event.Node)) {
+			r.warnings = append(r.warnings, fmt.Sprintf("no statement mentions %s, so the condition %s is always met", event.Node, condition))
+		}
 		given = append(given, event)
 	}
 	return given, err

@@ -21,7 +21,7 @@ const DefaultTimeout = 5 * time.Minute
 type Target interface {
 	Commit(ctx context.Context, changes []logic.Change) (kb.Commit, error)
 	Ask(ctx context.Context, q logic.Query, opts kb.Options) (answer.Answer, uint64, error)
-	Inconsistent(ctx context.Context) bool
+	Review(ctx context.Context) (warnings []string, inconsistent bool)
 	Revision() uint64
 }
 
@@ -40,8 +40,13 @@ func Run(ctx context.Context, target Target, script logic.Script, opts Options) 
 		r.warnings.add(w.Pos, w.Message)
 	}
 	err := r.steps(ctx, slices.Clone(script.Steps))
-	r.result.Warnings = r.warnings.list()
-	if r.committed > 0 && ctx.Err() == nil && target.Inconsistent(ctx) {
+	var inconsistent bool
+	if r.committed > 0 && ctx.Err() == nil {
+		var warnings []string
+		warnings, inconsistent = target.Review(ctx)
+		r.warnings.addAll(logic.Position{}, warnings)
+	}
+	if r.result.Warnings = r.warnings.list(); inconsistent {
 		r.result.Warnings = append(r.result.Warnings, inconsistentWarning)
 	}
 	return r.result, err
@@ -74,6 +79,13 @@ type run struct {
 // steps lets go of each transaction as it hands it over, and commit keeps only its positions.
 // The terms of a large one can then be freed as soon as the target has no more use for them.
 func (r *run) steps(ctx context.Context, steps []logic.Step) error {
+	for _, step := range steps {
+		if step.Query != nil { // a misspelt query, like a syntax error, changes nothing
+			if err := kb.Check(*step.Query); err != nil {
+				return r.failure(err, step.Query.Pos)
+			}
+		}
+	}
 	for i := range steps {
 		changes, query := steps[i].Changes, steps[i].Query
 		steps[i].Changes = nil
@@ -130,6 +142,7 @@ func (r *run) ask(ctx context.Context, q logic.Query) error {
 	if err != nil {
 		return r.failure(err, q.Pos)
 	}
+	r.warnings.addAll(q.Pos, a.Warnings)
 	r.result.Answers = append(r.result.Answers, a)
 	r.result.Revision = revision
 	return nil

@@ -34,6 +34,12 @@ func (w *warnings) add(pos logic.Position, message string) {
 	w.kept = append(w.kept, text)
 }
 
+func (w *warnings) addAll(pos logic.Position, messages []string) {
+	for _, message := range messages {
+		w.add(pos, message)
+	}
+}
+
 func (w *warnings) list() []string {
 	if w.dropped == 0 {
 		return w.kept

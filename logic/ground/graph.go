@@ -213,6 +213,16 @@ func (g *Graph) Downstream(from ...Predicate) map[Predicate]bool { return g.clos
 // Upstream returns the given predicates and all that they depend on.
 func (g *Graph) Upstream(of ...Predicate) map[Predicate]bool { return g.closure(of, up) }
 
+// Assumed returns the predicates that have assumptions, in no particular order.
+func (g *Graph) Assumed() (predicates []Predicate) {
+	for p, v := range g.vertices {
+		if v.assumed > 0 {
+			predicates = append(predicates, p)
+		}
+	}
+	return predicates
+}
+
 func (g *Graph) closure(from []Predicate, direction int) map[Predicate]bool {
 	result := map[Predicate]bool{}
 	var starts []*vertex

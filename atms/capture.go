@@ -49,6 +49,9 @@ func (c capture) filtered(b *labels.Budget) (*labels.Space, []labels.Family) {
 }
 
 func (c capture) sets(b *labels.Budget) []Sets {
+	if c.families.Len() == 0 {
+		return nil
+	}
 	if c.families.Len() == 1 && c.nogoods.Len() == 0 {
 		return []Sets{{diagram: c.families.Only(), name: c.name}}
 	}

@@ -1,6 +1,6 @@
 package atms
 
-import "github.com/tmsdb/tmsdb/internal/table"
+import "github.com/tmsdb/tmsdb/internal/large"
 
 // groups sorts the named nodes by a function of their names, so that a pattern need not scan them all.
 type groups struct {
@@ -34,7 +34,7 @@ func (g *groups) of(name string) string {
 func (g *groups) add(n nodeID, name string) {
 	if group := g.of(name); group != "" {
 		members := g.members[group]
-		g.places = table.Reach(g.places, n)
+		g.places = large.Reach(g.places, n)
 		g.places[n], g.members[group] = int32(len(members)), append(members, n)
 	}
 }

@@ -1,6 +1,6 @@
 package atms
 
-import "github.com/tmsdb/tmsdb/internal/table"
+import "github.com/tmsdb/tmsdb/internal/large"
 
 // In a TMS, a rule's body has spare capacity that holds, in order: the rule's index in each body
 // node's uses, its index in its head's supports, and its tag. One allocation so serves a rule,
@@ -35,7 +35,7 @@ func (t *TMS) linkRule(id ruleID, r rule, tag uint32) {
 	}
 	record = append(record, nodeID(len(head.supports)), nodeID(tag))
 	head.supports = append(head.supports, id)
-	t.rules = table.Reach(t.rules, id)
+	t.rules = large.Reach(t.rules, id)
 	t.rules[id] = rule{r.head, r.need, record[:size]}
 }
 

@@ -3,7 +3,7 @@ package atms
 import (
 	"slices"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 )
 
 // A Handle identifies one call that stated something, for Retract. It survives Save and Load.
@@ -180,7 +180,7 @@ func (t *TMS) addDisjunction(d disjunction) Handle {
 }
 
 func (t *TMS) linkDisjunction(id disjunctionID, d disjunction, s standing) {
-	t.disjunctions, t.standings = table.Reach(t.disjunctions, id), table.Reach(t.standings, id)
+	t.disjunctions, t.standings = large.Reach(t.disjunctions, id), large.Reach(t.standings, id)
 	t.disjunctions[id], t.standings[id] = d, s
 	for n := range d.members() {
 		ds := append(t.links[n].disjunctions, id)

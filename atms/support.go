@@ -3,7 +3,7 @@ package atms
 import (
 	"slices"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/labels"
 )
 
@@ -119,7 +119,7 @@ func (t *TMS) ruleAdded(id ruleID) {
 	if s.reasons == nil {
 		return
 	}
-	s.missing = table.Reach(s.missing, id)
+	s.missing = large.Reach(s.missing, id)
 	s.missing[id] = 0
 	for _, n := range t.rules[id].body {
 		if !t.Derivable(n) {
@@ -142,9 +142,9 @@ func (t *TMS) gain(n nodeID, reason ruleID) {
 	mark := func(n nodeID, reason ruleID) {
 		if t.nodes[n].role == datum && !t.Derivable(n) {
 			for len(s.reasons) <= int(n) {
-				s.reasons = append(s.reasons, underived)
+				s.reasons = append(large.Grow(s.reasons, 1), underived)
 			}
-			s.reasons[n], s.gained = reason, append(s.gained, n)
+			s.reasons[n], s.gained = reason, append(large.Grow(s.gained, 1), n)
 		}
 	}
 	i := len(s.gained)

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 )
 
 // A TMS holds what has been stated, and the labels that follow. Nodes are known by name, and
@@ -22,7 +22,7 @@ type TMS struct {
 	links       []links // by node
 	standings   []standing
 	rivals      map[nodeID][]float64 // probabilities given to a node beside its own
-	ids         *table.Index         // by name
+	ids         *large.Index         // by name
 	assumptions int
 	groups      groups
 	support     support
@@ -64,7 +64,7 @@ const noNode = ^nodeID(0)
 // New returns an empty TMS.
 func New() *TMS {
 	t := &TMS{rivals: map[nodeID][]float64{}, kept: newKept(), memo: newMemo(), tables: newTables()}
-	t.ids = table.NewIndex(func(n uint32) string { return t.nodes[n].name })
+	t.ids = large.NewIndex(func(n uint32) string { return t.nodes[n].name })
 	return t
 }
 
@@ -102,11 +102,11 @@ func (t *TMS) Lookup(name string) (Key, bool) {
 func (t *TMS) Grow(nodes, justifications int) {
 	if nodes > len(t.nodes) {
 		t.ids.Grow(nodes)
-		t.nodes, t.links = table.Grow(t.nodes, nodes), table.Grow(t.links, nodes)
-		t.plain, t.states = table.Grow(t.plain, nodes), table.Grow(t.states, nodes)
+		t.nodes, t.links = large.Grow(t.nodes, nodes), large.Grow(t.links, nodes)
+		t.plain, t.states = large.Grow(t.plain, nodes), large.Grow(t.states, nodes)
 	}
 	if justifications > len(t.rules) {
-		t.rules = table.Grow(t.rules, justifications)
+		t.rules = large.Grow(t.rules, justifications)
 	}
 }
 
@@ -166,8 +166,8 @@ func take[ID ~uint32](free *[]ID, size int) ID {
 }
 
 func (t *TMS) reachNode(id nodeID) {
-	t.nodes, t.links = table.Reach(t.nodes, id), table.Reach(t.links, id)
-	t.plain, t.states = table.Reach(t.plain, id), table.Reach(t.states, id)
+	t.nodes, t.links = large.Reach(t.nodes, id), large.Reach(t.links, id)
+	t.plain, t.states = large.Reach(t.plain, id), large.Reach(t.states, id)
 }
 
 func (t *TMS) newNode(n node) nodeID {

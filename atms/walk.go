@@ -1,6 +1,6 @@
 package atms
 
-import "github.com/tmsdb/tmsdb/internal/table"
+import "github.com/tmsdb/tmsdb/internal/large"
 
 // A nodeSet numbers its members in the order they were added. Clearing it costs only as much as
 // filling it did, so one set serves many small walks of a large network.
@@ -14,7 +14,7 @@ func (s *nodeSet) add(n nodeID) bool {
 	if s.has(n) {
 		return false
 	}
-	s.numbers = table.Reach(s.numbers, n)
+	s.numbers = large.Reach(s.numbers, n)
 	s.members = append(s.members, n)
 	s.numbers[n] = uint32(len(s.members))
 	return true

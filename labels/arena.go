@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 )
 
 // A node branches on the variable level-1. The terminals have level 0.
@@ -110,9 +110,9 @@ func (a *arena) resize(slots int) {
 	if len(a.cache) < slots/4 {
 		a.resizeCache(slots / 4)
 	}
-	a.nodes = append(table.Make[node](slots / 2)[:0], a.nodes...)
+	a.nodes = append(large.Make[node](slots / 2)[:0], a.nodes...)
 	old := a.slots
-	a.slots, a.shift = table.Make[uint64](slots), uint(33-bits.Len(uint(slots)))
+	a.slots, a.shift = large.Make[uint64](slots), uint(33-bits.Len(uint(slots)))
 	for _, slot := range old {
 		if slot != 0 {
 			a.place(slot)
@@ -131,7 +131,7 @@ func (a *arena) place(slot uint64) {
 func (a *arena) resizeCache(entries int) {
 	a.budget.Reserve(int64(entries-len(a.cache)) * int64(unsafe.Sizeof(cached{})))
 	old := a.cache
-	a.cache, a.misses = table.Make[cached](entries), 0
+	a.cache, a.misses = large.Make[cached](entries), 0
 	for _, c := range old {
 		if c.op != 0 {
 			*a.entry(c.op, c.a, c.b) = c

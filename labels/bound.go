@@ -3,7 +3,7 @@ package labels
 import (
 	"unsafe"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 )
 
 // A Gauge measures the sets of a space by how many counted variables they have, and computes only
@@ -42,7 +42,7 @@ func (g *Gauge) span(f Family) span {
 	if int(f) >= len(g.spans) {
 		size := cap(g.space.nodes)
 		g.space.budget.Reserve(bytesPerSpan * int64(size-len(g.spans)))
-		g.spans = append(table.Make[span](size)[:0], g.spans...)[:size]
+		g.spans = append(large.Make[span](size)[:0], g.spans...)[:size]
 	}
 	found := span{known: true}
 	if level, lo, hi := g.space.open(f); level > 0 {

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/page"
 )
 
@@ -23,7 +23,7 @@ type flat struct {
 func (a *arena) flatten(roots []uint32, tagBits uint) []node {
 	if len(a.marks) < len(a.nodes) {
 		a.budget.Reserve(4 * int64(cap(a.nodes)-len(a.marks)))
-		a.marks = table.Make[uint32](cap(a.nodes))
+		a.marks = large.Make[uint32](cap(a.nodes))
 	}
 	nodes := make([]node, terminals, 16)
 	visited := make([]uint32, 0, 16)

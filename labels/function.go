@@ -1,6 +1,6 @@
 package labels
 
-import "github.com/tmsdb/tmsdb/internal/table"
+import "github.com/tmsdb/tmsdb/internal/large"
 
 // A Function is a Boolean function of variables. It has meaning only in the Functions that made
 // it. It is a node's index above one bit that negates it, so Not is free.
@@ -87,7 +87,7 @@ func (s *Space) Implicants(from *Functions, f Function, monotone bool, negatable
 		}
 		if int(f) >= len(known) {
 			s.budget.Reserve(4 * int64(2*cap(from.nodes)-len(known)))
-			known = append(table.Make[Family](2 * cap(from.nodes))[:0], known...)[:2*cap(from.nodes)]
+			known = append(large.Make[Family](2 * cap(from.nodes))[:0], known...)[:2*cap(from.nodes)]
 		}
 		if known[f] != 0 {
 			return known[f] - 1

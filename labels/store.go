@@ -5,7 +5,7 @@ import (
 	"iter"
 	"math/bits"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/page"
 )
 
@@ -66,7 +66,7 @@ func LoadSpace(source page.Source, roots iter.Seq[Family]) (*Space, error) {
 		if !r.Require(int(i) >= len(s.nodes) && i < maxNodes) {
 			return
 		}
-		s.nodes, s.saved = table.Reach(s.nodes, i), table.Reach(s.saved, i)
+		s.nodes, s.saved = large.Reach(s.nodes, i), large.Reach(s.saved, i)
 		s.nodes[i], s.saved[i] = node{r.Int(), r.Int(), r.Int()}, true
 	})
 	if err != nil {

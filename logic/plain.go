@@ -7,7 +7,7 @@ import (
 )
 
 // A plainReader is a short cut past the parser for what large scripts and logs mostly hold:
-// "assume a" and "a :- b, c(d,1)", spaced just so, with no operators, quotes or variables. Each
+// "a", "assume a" and "a :- b, c(d,1)", spaced just so, with no operators, quotes or variables. Each
 // such node is written in its canonical text already. The short cut declines anything else.
 type plainReader struct {
 	text   string
@@ -33,8 +33,11 @@ func (p *plainReader) statement() (Statement, bool) {
 		return Statement{Kind: Assume, Head: head.term}, ok
 	}
 	head, ok := p.node()
-	if !ok && head.term != False || !p.skip(" :- ") {
+	if !ok && head.term != False {
 		return Statement{}, false
+	}
+	if !p.skip(" :- ") {
+		return Statement{Kind: Justify, Head: head.term}, ok && !looksLikeQuery(head.term)
 	}
 	goals := make([]plainNode, 0, plainMembers)
 	for more := true; more; more = p.skip(", ") {
@@ -79,7 +82,7 @@ func (p *plainReader) term(depth int) Term {
 	case depth == 0:
 		return nil
 	}
-	var args []Term
+	args := make([]Term, 0, plainMembers)
 	for more := true; more; more = p.skip(",") {
 		arg := p.term(depth - 1)
 		if arg == nil || len(args) == plainMembers {
@@ -90,7 +93,7 @@ func (p *plainReader) term(depth int) Term {
 	if !p.skip(")") {
 		return nil
 	}
-	return &Compound{word, args}
+	return &Compound{word, slices.Clone(args)}
 }
 
 func (p *plainReader) skip(prefix string) bool {

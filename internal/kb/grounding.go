@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tmsdb/tmsdb/atms"
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/logic"
 	"github.com/tmsdb/tmsdb/logic/ground"
 	"github.com/tmsdb/tmsdb/page"
@@ -65,7 +65,7 @@ func (k *KB) nodesOf(p ground.Predicate) []atms.Key {
 func (k *KB) offered(key atms.Key) bool { return int(key) < len(k.stamps) && k.stamps[key] != 0 }
 
 func (k *KB) stamp(key atms.Key, stamp uint64) {
-	k.stamps = table.Reach(k.stamps, key)
+	k.stamps = large.Reach(k.stamps, key)
 	k.stamps[key] = stamp
 	k.offers.Touch(uint32(key))
 }

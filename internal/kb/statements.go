@@ -3,13 +3,13 @@ package kb
 import (
 	"strings"
 
-	"github.com/tmsdb/tmsdb/internal/table"
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/page"
 )
 
 // statements is the set of statements, by canonical text.
 type statements struct {
-	slots   *table.Index
+	slots   *large.Index
 	entries []entry // by slot
 	free    []uint32
 	table   page.Table
@@ -23,7 +23,7 @@ type entry struct {
 }
 
 func (s *statements) init() {
-	s.slots = table.NewIndex(func(slot uint32) string { return s.entries[slot].text })
+	s.slots = large.NewIndex(func(slot uint32) string { return s.entries[slot].text })
 	s.table = page.Table{Name: "statements", Records: 64}
 }
 
@@ -31,7 +31,7 @@ func (s *statements) init() {
 func (s *statements) expect(more int) {
 	if more > len(s.entries) {
 		s.slots.Grow(more)
-		s.entries = table.Grow(s.entries, more+more/8)
+		s.entries = large.Grow(s.entries, more+more/8)
 	}
 }
 
@@ -42,7 +42,7 @@ func (s *statements) reserve(text string) uint32 {
 		if last := len(s.free) - 1; last >= 0 {
 			slot, s.free = s.free[last], s.free[:last]
 		}
-		s.entries = table.Reach(s.entries, slot)
+		s.entries = large.Reach(s.entries, slot)
 		s.entries[slot].text = text
 		return slot
 	})

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/logic"
 )
 
@@ -37,7 +38,8 @@ const (
 
 // New returns an engine with no rules.
 func New() *Engine {
-	e := &Engine{rules: map[uint32]*rule{}, relations: map[Predicate]*relation{}, values: newValues()}
+	e := &Engine{rules: map[uint32]*rule{}, relations: map[Predicate]*relation{}}
+	e.values.init()
 	e.join.values = &e.values
 	return e
 }
@@ -109,9 +111,7 @@ func (e *Engine) Add(name string, key uint32, stamp uint64) {
 	for _, arg := range args {
 		row = append(row, e.values.hold(arg))
 	}
-	for len(e.nodes) <= int(key) {
-		e.nodes = append(roomy(e.nodes), node{})
-	}
+	e.nodes = large.Reach(e.nodes, key)
 	e.nodes[key] = node{name, stamp, rel}
 	rel.add(row, key, stamp)
 	e.wake(&rel.table)

@@ -1,5 +1,7 @@
 package ground
 
+import "github.com/tmsdb/tmsdb/internal/large"
+
 // An index groups the rows of a table by their values in some columns. It is a hash table of groups,
 // with linear probing. Each group is a list in the table's order, linked both ways.
 type index struct {
@@ -88,7 +90,7 @@ func (x *index) add(r int32) {
 
 func (x *index) grow() {
 	old := x.buckets
-	x.buckets = make([]bucket, 2*len(old))
+	x.buckets = large.Make[bucket](2 * len(old))
 	mask := uint32(len(x.buckets) - 1)
 	for _, b := range old {
 		if b.hash == 0 {

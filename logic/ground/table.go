@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/tmsdb/tmsdb/internal/large"
 )
 
 // A table holds one row of values for each of some nodes. Once settled, rows are in the order of
@@ -39,13 +41,8 @@ func (t *table) add(row []value, key uint32, stamp uint64) {
 	}
 }
 
-// roomy doubles a slice that is nearly full, where append would copy a large one five times as often.
-func roomy[T any](s []T) []T {
-	if cap(s)-len(s) < 8 {
-		return slices.Grow(s, len(s)+8)
-	}
-	return s
-}
+// roomy makes sure of room for a short record, since append would copy a large slice five times as often.
+func roomy[T any](s []T) []T { return large.Grow(s, 8) }
 
 func (t *table) remove(r int32, vs *values) {
 	for _, x := range t.indexes {

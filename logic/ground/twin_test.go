@@ -298,8 +298,8 @@ func TestHistoriesAgreeWithTheTwin(t *testing.T) {
 		for id := range h.rules {
 			h.engine.RemoveRule(id, h.counter(-1))
 		}
-		if h.engine.values.sweep(); len(h.emitted)+len(h.engine.values.byText)+len(h.engine.relations) > 0 {
-			t.Fatalf("seed %d leaves %v and %v", seed, h.emitted, h.engine.values.byText)
+		if h.engine.values.sweep(); len(h.emitted)+h.engine.values.byText.Len()+len(h.engine.relations) > 0 {
+			t.Fatalf("seed %d leaves %v and %v", seed, h.emitted, h.engine.values.entries)
 		}
 		total += h.total
 	}

@@ -1,6 +1,9 @@
 package ground
 
-import "github.com/tmsdb/tmsdb/logic"
+import (
+	"github.com/tmsdb/tmsdb/internal/large"
+	"github.com/tmsdb/tmsdb/logic"
+)
 
 // A value is an interned ground term: two are equal exactly when their terms are.
 type value uint32
@@ -11,7 +14,7 @@ const undefined value = 0
 // values interns terms by their text as arguments. Rows, rules and the compounds that have been taken
 // apart hold references. A value with none stays valid until the next sweep, so joins count nothing.
 type values struct {
-	byText  map[string]value
+	byText  *large.Index
 	entries []entry
 	free    []value
 	loose   []value // had no references at some time since the last sweep
@@ -38,8 +41,8 @@ const (
 	sweepWeight = 1 << 20
 )
 
-func newValues() values {
-	return values{byText: map[string]value{}, entries: make([]entry, 1)}
+func (vs *values) init() {
+	vs.byText, vs.entries = large.NewIndex(func(v uint32) string { return vs.entries[v].text }), make([]entry, 1)
 }
 
 func (vs *values) text(v value) string { return vs.entries[v].text }
@@ -53,31 +56,26 @@ func (vs *values) term(v value) logic.Term {
 }
 
 // hold interns text and takes a reference to it.
-func (vs *values) hold(text string) value {
-	v, known := vs.byText[text]
-	if !known {
-		v = vs.create(text)
-	}
-	return vs.retain(v)
-}
+func (vs *values) hold(text string) value { return vs.retain(vs.named(text)) }
 
-func (vs *values) create(text string) value {
-	v := value(len(vs.entries))
-	if last := len(vs.free) - 1; last >= 0 {
-		v, vs.free = vs.free[last], vs.free[:last]
-	} else {
-		vs.entries = append(vs.entries, entry{})
-	}
-	vs.entries[v].text, vs.byText[text] = text, v
-	return v
+func (vs *values) named(text string) value {
+	return value(vs.byText.Add(text, func() uint32 {
+		v := value(len(vs.entries))
+		if last := len(vs.free) - 1; last >= 0 {
+			v, vs.free = vs.free[last], vs.free[:last]
+		}
+		vs.entries = large.Reach(vs.entries, v)
+		vs.entries[v].text = text
+		return uint32(v)
+	}))
 }
 
 // intern takes no reference.
 func (vs *values) intern(t logic.Term) value {
 	vs.buffer = logic.AppendArgument(vs.buffer[:0], t)
-	v, known := vs.byText[string(vs.buffer)]
-	if !known {
-		v = vs.create(string(vs.buffer))
+	before := vs.byText.Len()
+	v := vs.named(string(vs.buffer))
+	if vs.byText.Len() > before {
 		vs.loosen(v)
 	}
 	vs.entries[v].term = t
@@ -138,7 +136,7 @@ func (vs *values) sweep() {
 		if e.references > 0 || e.text == "" {
 			continue
 		}
-		delete(vs.byText, e.text)
+		vs.byText.Remove(e.text)
 		vs.entries[v], vs.free = entry{}, append(vs.free, v)
 		if e.parts != nil {
 			vs.release(e.parts.args)

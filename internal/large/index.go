@@ -1,4 +1,4 @@
-package table
+package large
 
 import (
 	"hash/maphash"

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package table
+package large
 
 func adviseHugePages[T any]([]T) {}

@@ -1,4 +1,4 @@
-package table
+package large
 
 import (
 	"math/rand/v2"

@@ -1,5 +1,5 @@
-// Package table has what tables of millions of records need beyond Go's slices and maps.
-package table
+// Package large has what tables of millions of records need beyond Go's slices and maps.
+package large
 
 // Make is make for a table that is read at random. Where it can, it asks for huge pages, which
 // spare most page faults and TLB misses; those otherwise cost as much as the work itself.

@@ -9,12 +9,20 @@ func Make[T any](length int) []T {
 	return t
 }
 
+// boldUpTo is the length up to which a table grows fourfold. Copying costs more than idle room,
+// which the system does not back with memory until it is used.
+const boldUpTo = 1 << 18
+
 // Grow makes room for so many more records. It at least doubles, where append adds a quarter.
 func Grow[T any](t []T, more int) []T {
 	if len(t)+more <= cap(t) {
 		return t
 	}
-	return append(Make[T](max(len(t)+more, 2*len(t), 8))[:0], t...)
+	factor := 2
+	if len(t) <= boldUpTo {
+		factor = 4
+	}
+	return append(Make[T](max(len(t)+more, factor*len(t), 8))[:0], t...)
 }
 
 // Reach extends a table with zero records until it has the index.

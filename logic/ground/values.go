@@ -14,12 +14,13 @@ const undefined value = 0
 // values interns terms by their text as arguments. Rows, rules and the compounds that have been taken
 // apart hold references. A value with none stays valid until the next sweep, so joins count nothing.
 type values struct {
-	byText  *large.Index
-	entries []entry
-	free    []value
-	loose   []value // had no references at some time since the last sweep
-	weight  int     // of loose, in bytes
-	buffer  []byte
+	byText   *large.Index
+	byNumber []value // a short cut for identifiers, which tend to come in order where their hashes do not
+	entries  []entry
+	free     []value
+	loose    []value // had no references at some time since the last sweep
+	weight   int     // of loose, in bytes
+	buffer   []byte
 }
 
 type entry struct {
@@ -56,7 +57,32 @@ func (vs *values) term(v value) logic.Term {
 }
 
 // hold interns text and takes a reference to it.
-func (vs *values) hold(text string) value { return vs.retain(vs.named(text)) }
+func (vs *values) hold(text string) value {
+	n, numbered := vs.number(text)
+	if !numbered {
+		return vs.retain(vs.named(text))
+	}
+	if vs.byNumber = large.Reach(vs.byNumber, n); vs.byNumber[n] == undefined {
+		vs.byNumber[n] = vs.named(text)
+	}
+	return vs.retain(vs.byNumber[n])
+}
+
+// number reads an integer that is small enough for byNumber.
+func (vs *values) number(text string) (n uint32, ok bool) {
+	const maxDigits, spread = 8, 8
+	if len(text) > maxDigits {
+		return 0, false
+	}
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = 10*n + uint32(digit)
+	}
+	return n, int(n) < spread*len(vs.entries)
+}
 
 func (vs *values) named(text string) value {
 	return value(vs.byText.Add(text, func() uint32 {
@@ -137,6 +163,9 @@ func (vs *values) sweep() {
 			continue
 		}
 		vs.byText.Remove(e.text)
+		if n, ok := vs.number(e.text); ok && int(n) < len(vs.byNumber) {
+			vs.byNumber[n] = undefined
+		}
 		vs.entries[v], vs.free = entry{}, append(vs.free, v)
 		if e.parts != nil {
 			vs.release(e.parts.args)

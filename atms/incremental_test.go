@@ -1,6 +1,7 @@
 package atms
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -65,11 +66,8 @@ func TestTouchedCoversEveryChange(t *testing.T) {
 		tms, before := New(), map[string]string{}
 		tms.Track()
 		changed := func(key string, q Query[Sets]) bool {
-			was := before[key]
-			before[key] = ""
-			for set := range must(t, q).List(t.Context(), -1) {
-				before[key] += fmt.Sprint(set)
-			}
+			was := cmp.Or(before[key], "[]")
+			before[key] = fmt.Sprint(allSets(t, must(t, q)))
 			return was != before[key]
 		}
 		history(seed, tms, func(what string) {

@@ -135,10 +135,8 @@ func TestAChainIsStoredInLinearSpaceAndLoadsFresh(t *testing.T) {
 	if pages := tms.Save(); len(pages) > 7 {
 		t.Errorf("one more justification rewrote %d pages", len(pages))
 	}
-	for set := range must(t, tms.Label("beyond")).List(t.Context(), 1) {
-		if len(set) != length {
-			t.Errorf("the set has %d members, want %d", len(set), length)
-		}
+	if sets := allSets(t, must(t, tms.Label("beyond"))); len(sets) != 1 || len(sets[0]) != length {
+		t.Errorf("want one set of %d members", length)
 	}
 }
 

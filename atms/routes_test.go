@@ -107,6 +107,17 @@ func must[T any](t *testing.T, q Query[T]) T {
 	return answer
 }
 
+func allSets(t *testing.T, sets Sets) (all [][]string) {
+	t.Helper()
+	for set, err := range sets.List(t.Context(), -1) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, set)
+	}
+	return all
+}
+
 func expectSets(t *testing.T, what string, sets Sets, want []string) {
 	t.Helper()
 	var got []string

@@ -1,6 +1,7 @@
 package atms
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,8 +95,8 @@ func TestManyKeptLabelsObeyTheLimits(t *testing.T) {
 func TestAStopInsideAListingReachesItsOwnQuery(t *testing.T) {
 	outer := labels.NewBudget(t.Context(), labels.Unlimited, labels.Unlimited)
 	err := outer.Run(func() {
-		for range constant(labels.Always).List(t.Context(), 1) {
-			outer.Stop(context.Canceled)
+		for _, err := range constant(labels.Always).List(t.Context(), 1) {
+			outer.Stop(cmp.Or(err, context.Canceled))
 		}
 	})
 	if !errors.Is(err, context.Canceled) {

@@ -43,7 +43,10 @@ func setsOf(t *testing.T, k *KB, query string) (text string, revision uint64, er
 	}
 	a, revision, err := k.Ask(t.Context(), q, Options{Limit: answer.DefaultLimit})
 	for _, row := range a.Rows {
-		for set := range row.Sets {
+		for set, err := range row.Sets {
+			if err != nil {
+				return "", 0, err
+			}
 			text += fmt.Sprint(set)
 		}
 	}

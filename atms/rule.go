@@ -1,6 +1,9 @@
 package atms
 
-import "github.com/tmsdb/tmsdb/internal/large"
+import (
+	"github.com/tmsdb/tmsdb/internal/large"
+	"github.com/tmsdb/tmsdb/labels"
+)
 
 // In a TMS, a rule's body has spare capacity that holds, in order: the rule's index in each body
 // node's uses, its index in its head's supports, and its tag. One allocation so serves a rule,
@@ -22,7 +25,9 @@ func (t *TMS) addRule(r rule, tag uint32) ruleID {
 	t.linkRule(id, r, tag)
 	t.tables.justifications.Touch(uint32(id))
 	t.ruleAdded(id)
-	t.outdate(r.head)
+	if !t.fresh(r.head) || t.plain[r.head] != labels.Always {
+		t.outdate(r.head)
+	}
 	return id
 }
 

@@ -2,6 +2,7 @@ package atms
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/tmsdb/tmsdb/labels"
@@ -27,6 +28,7 @@ func (t *TMS) Settle(allowance int) {
 	t.readAllowance = min(allowance, maxReadAllowance)
 	t.renumberIfExhausted()
 	s := t.newSettler(allowance, allowance/16+4*t.changes)
+	s.reach = allowance/4 + 64*t.changes
 	_ = s.run(func() { // running out is an expected end
 		s.update(t.pendingOf(contradiction))
 		s.update(t.pendingOf(datum))
@@ -107,11 +109,12 @@ type settler struct {
 	*TMS
 	budget    *labels.Budget
 	walked    int // nodes looked at
+	reach     int // how many more links it may follow in search of stale nodes
 	freeNodes int // how many more nodes have their cheap work forgiven
 }
 
 func (t *TMS) newSettler(allowance, freeNodes int) *settler {
-	return &settler{TMS: t, budget: labels.NewBudget(context.Background(), int64(allowance), labels.Unlimited), freeNodes: freeNodes}
+	return &settler{TMS: t, budget: labels.NewBudget(context.Background(), int64(allowance), labels.Unlimited), freeNodes: freeNodes, reach: math.MaxInt}
 }
 
 func (s *settler) run(work func()) error {
@@ -157,7 +160,12 @@ func (s *settler) update(nodes []nodeID) {
 		network: &s.network, algebra: s.space, budget: s.budget, prune: s.prune,
 		assume: func(n nodeID) labels.Family { return s.space.Set(s.variableOf(n)) },
 	}
-	components := s.components(nodes, s.fresh, &s.seen)
+	components := s.components(nodes, func(n nodeID) bool {
+		if s.reach--; s.reach < 0 {
+			s.budget.Stop(labels.ErrSteps)
+		}
+		return s.fresh(n)
+	}, &s.seen)
 	s.walked += len(s.seen.members)
 	for _, component := range components {
 		size, found := 0, isFresh

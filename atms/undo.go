@@ -72,6 +72,16 @@ func (u Undo) disjunction(d disjunction) Handle {
 	panic("atms: no such disjunction to undo")
 }
 
+// RetractTagged takes back all the justifications and contradictions that have a tag.
+// It looks at every one in the TMS.
+func (t *TMS) RetractTagged(tag uint32) {
+	for id := range slices.Backward(t.rules) {
+		if t.rules[id].body != nil && t.tagOf(ruleID(id)) == tag {
+			t.removeRule(ruleID(id))
+		}
+	}
+}
+
 // Conclude undoes TMS.Conclude. It searches the shortest list that has the rule.
 func (u Undo) Conclude(head Key, body []Key) Handle {
 	t := u.t

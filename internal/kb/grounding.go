@@ -1,6 +1,7 @@
 package kb
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -84,7 +85,13 @@ func (k *KB) startRule(r *rule, cursor uint64) {
 func (k *KB) stopRule(r *rule) {
 	k.cursors.Touch(r.slot)
 	delete(k.notices, r.slot)
-	for _, p := range k.engine.RemoveRule(r.slot, func(in *ground.Instance) { k.instantiate(r, in, k.tms.Undo(), -1) }) {
+	undo := func(in *ground.Instance) { k.instantiate(r, in, k.tms.Undo(), -1) }
+	if r.statement.Kind == logic.Justify && !r.negates() && r.instances > (k.instances+k.statements.slots.Len())/8 {
+		// A scan of the TMS is several times quicker than matching so many again.
+		k.tms.RetractTagged(r.slot)
+		k.instances, r.instances, undo = k.instances-r.instances, 0, nil
+	}
+	for _, p := range k.engine.RemoveRule(r.slot, undo) {
 		k.forget(p)
 	}
 }
@@ -148,10 +155,12 @@ func (k *KB) withdraw() {
 }
 
 // ground advances the wanted rules by about so much work, and reports whether they are level.
-func (k *KB) ground(work int, wanted func(*rule) bool) (finished bool) {
+// A rule in which one node needs more than the burst is deferred.
+func (k *KB) ground(work, burst int, wanted func(*rule) bool) (finished bool) {
 	if k.engine == nil {
 		return true
 	}
+	k.engine.SetBurst(burst)
 	var behind []uint32
 	for {
 		behind = append(behind[:0], k.engine.Behind()...)
@@ -161,7 +170,7 @@ func (k *KB) ground(work int, wanted func(*rule) bool) (finished bool) {
 				if work <= 0 {
 					return false
 				}
-				work, idle = work-k.advance(r, work)-1, false
+				work, idle = work-k.advance(r, work, burst)-1, false
 			}
 		}
 		if !idle {
@@ -200,11 +209,14 @@ func (k *KB) offer(work int) int {
 }
 
 // advance grounds one rule further, and gives it up if it runs away.
-func (k *KB) advance(r *rule, work int) (spent int) {
+func (k *KB) advance(r *rule, work, burst int) (spent int) {
 	k.cursors.Touch(r.slot)
 	spent, err := k.engine.Advance(r.slot, work, func(in *ground.Instance) { k.instantiate(r, in, k.tms, 1) })
 	limit := endlessInstances + endlessPerStatement*k.statements.slots.Len()
 	switch {
+	case errors.Is(err, ground.ErrBurst) && burst < ground.MaxBurst:
+		r.deferred = true
+		return spent
 	case err != nil:
 	case r.instances > limit && k.endless(r):
 		err = fmt.Errorf("it is still making new terms after %d instances", limit)

@@ -106,7 +106,7 @@ func (k *KB) Review(ctx context.Context) (warnings []string, inconsistent bool) 
 	defer cancel()
 	k.mutex.Lock()
 	// Instances that are missing can only hide an inconsistency.
-	k.ground(instalment, func(r *rule) bool { return !r.deferred })
+	k.ground(instalment, instalment, undeferred)
 	warnings = k.takeNotices()
 	query := k.tms.Consistent(nil)
 	k.mutex.Unlock()

@@ -136,3 +136,18 @@ func TestReadersSeeWholeRevisionsWhileTheyFinishWork(t *testing.T) {
 	}
 	readers.Wait()
 }
+
+func TestAWriteLeavesAWideMatchToTheQueryThatNeedsIt(t *testing.T) {
+	k := New()
+	write(t, k, "n(0). n(M) :- n(N), N < 200, M is N+1. assume a. pair(X,Y) :- go, n(X), n(Y), a.")
+	before := k.instances
+	if write(t, k, "go."); k.instances != before {
+		t.Errorf("the write made %d instances", k.instances-before)
+	}
+	if got, _, err := setsOf(t, k, "label(pair(200,200))"); got != "[a]" {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if write(t, k, "retract pair(X,Y) :- go, n(X), n(Y), a."); k.instances != before || k.tms.About("pair(1,1)").Known {
+		t.Errorf("%d instances are left, want %d", k.instances, before)
+	}
+}

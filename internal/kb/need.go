@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tmsdb/tmsdb/logic/ground"
 	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/logic/ground"
 )
 
 // instalment is the grounding that a query does before it lets writers in.
@@ -19,12 +19,14 @@ var errRunaway = fmt.Errorf("%w", ErrLimit)
 func (k *KB) settleRules(allowance, edits int) {
 	const workPerEdit = 20
 	work := allowance/stepsPerWork + min(allowance, workPerEdit)*edits
-	if !k.ground(work, func(r *rule) bool { return !r.deferred }) {
+	if !k.ground(work, work, undeferred) {
 		for _, slot := range k.engine.Behind() {
 			k.rules.bySlot[slot].deferred = true
 		}
 	}
 }
+
+func undeferred(r *rule) bool { return !r.deferred }
 
 // finish grounds the rules that the predicates rest on, or all of them if there is none.
 // It gives up the lock between instalments.
@@ -49,7 +51,7 @@ func (k *KB) finish(ctx context.Context, goals func() []ground.Predicate) error 
 		}
 		return needed && failure == nil
 	}
-	for !k.ground(instalment, wanted) {
+	for !k.ground(instalment, ground.MaxBurst, wanted) {
 		if ctx.Err() != nil {
 			return k.interrupted(context.Cause(ctx), verdicts)
 		}

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tmsdb/tmsdb/logic/ground"
 	"github.com/tmsdb/tmsdb/logic"
+	"github.com/tmsdb/tmsdb/logic/ground"
 )
 
 // Try refuses, with a *Remark, changes that add a rule which runs away. It changes nothing, and

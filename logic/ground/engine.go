@@ -40,9 +40,12 @@ const (
 func New() *Engine {
 	e := &Engine{rules: map[uint32]*rule{}, relations: map[Predicate]*relation{}}
 	e.values.init()
-	e.join.values = &e.values
+	e.join.values, e.join.burst = &e.values, MaxBurst
 	return e
 }
+
+// SetBurst lowers or restores the work that Advance may spend on one node, at first MaxBurst.
+func (e *Engine) SetBurst(work int) { e.join.burst = min(work, MaxBurst) }
 
 // AddRule adds a statement that the reader accepted, under an id that is not in use. The cursor of a
 // new rule is 0. The caller then adds the nodes of the predicates that no rule used before.
@@ -54,10 +57,10 @@ func (e *Engine) AddRule(id uint32, s logic.Statement, cursor uint64) (newlyUsed
 	return newlyUsed
 }
 
-// RemoveRule undoes the instances of a rule, and forgets the nodes of the predicates that only it used.
+// RemoveRule undoes the instances of a rule, unless undo is nil, and forgets the nodes of the predicates that only it used.
 func (e *Engine) RemoveRule(id uint32, undo func(*Instance)) (unused []Predicate) {
 	r := e.rules[id]
-	for stamp := r.seek(0); stamp <= r.cursor; stamp = r.upcoming() {
+	for stamp := r.seek(0); undo != nil && stamp <= r.cursor; stamp = r.upcoming() {
 		e.collect(r, stamp, true)
 		e.deliver(undo)
 	}

@@ -94,7 +94,7 @@ func TestLongListsAreAllowed(t *testing.T) {
 }
 
 func TestABurstEmitsAllOrNothing(t *testing.T) {
-	for n, want := range map[int]error{1450: nil, 3500: errBurst} {
+	for n, want := range map[int]error{1450: nil, 3500: ErrBurst} {
 		f := newFixpoint(t, "a(0) :- a(X), b(Y), go, X >= 0, Y \\= c")
 		err := f.run(slices.Concat(series(n, "a(#)"), series(n, "b(#)"), []string{"go"})...)
 		if !errors.Is(err, want) || err == nil && f.instances != n*n || err != nil && f.instances != 0 {

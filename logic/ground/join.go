@@ -11,6 +11,7 @@ import (
 // A join collects the matches of one rule that use one node. They are held back until all are
 // known, so that a node which passes a limit leaves no trace.
 type join struct {
+	burst  int
 	values *values
 	rule   *rule
 	frame  []value
@@ -36,8 +37,10 @@ type join struct {
 // bytesPerWork is how much text can be built for the price of one lookup.
 const bytesPerWork = 16
 
+// ErrBurst means that one node needs more work than a rule may spend on it.
+var ErrBurst = fmt.Errorf("one node matches so many others that it takes more than the limit of %d steps", MaxBurst)
+
 var (
-	errBurst    = fmt.Errorf("one node matches so many others that it takes more than the limit of %d steps", MaxBurst)
 	errTooDeep  = fmt.Errorf("it builds a term that nests more deeply than the limit of %d", MaxBuiltDepth)
 	errTooLarge = fmt.Errorf("it builds a term larger than the limit of %d subterms or %d KiB", MaxBuiltSize, MaxBuiltText>>10)
 )
@@ -108,8 +111,8 @@ func (j *join) hopeless(b *branch) bool {
 }
 
 func (j *join) run(steps []step) {
-	if j.spent++; j.spent > MaxBurst {
-		j.stop(errBurst)
+	if j.spent++; j.spent > j.burst {
+		j.stop(ErrBurst)
 	}
 	switch {
 	case j.stopped != nil:

@@ -96,30 +96,31 @@ func randomTransaction(t *testing.T, rng *rand.Rand, db *DB) (script string) {
 
 func TestReplayingAWatchGivesEveryRevision(t *testing.T) {
 	for seed := range uint64(18) {
-		rng, dir := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
-		pattern := []string{"_", "p(_)", "q(1)"}[seed%3]
-		db := open(t, dir)
-		at := run(t, db, "assume a(0). p(0) :- a(0).").Revision
-		replayed, want := picture{}, map[uint64]string{}
-		for event, err := range events(t.Context(), t, db, pattern, nil, answer.All) {
-			check(t, err)
-			replayed.apply(t, event)
-			break
-		}
-		for range 3 {
-			want[at] = ask(t, db, pattern).String()
-			for range 30 {
-				if result, err := db.Run(t.Context(), "k", randomTransaction(t, rng, db)); err == nil {
-					want[result.Revision] = ask(t, db, pattern).String()
-				}
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { watchRandomHistory(t, seed, []string{"_", "p(_)", "q(1)"}[seed%3]) })
+	}
+}
+
+func watchRandomHistory(t *testing.T, seed uint64, pattern string) {
+	rng, dir := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
+	db := open(t, dir)
+	at := run(t, db, "assume a(0). p(0) :- a(0).").Revision
+	replayed, want := picture{}, map[uint64]string{at: ask(t, db, pattern).String()}
+	for event, err := range events(t.Context(), t, db, pattern, nil, answer.All) {
+		check(t, err)
+		replayed.apply(t, event)
+		break
+	}
+	for range 3 {
+		for range 30 {
+			script := randomTransaction(t, rng, db)
+			if result, err := db.Run(t.Context(), "k", script); err == nil {
+				t.Log(result.Revision, script)
+				want[result.Revision] = ask(t, db, pattern).String()
 			}
-			check(t, db.Close())
-			db = open(t, dir)
-			at = replay(t, db, pattern, at, replayed, want)
 		}
-		if t.Failed() {
-			t.Fatalf("with seed %d", seed)
-		}
+		check(t, db.Close())
+		db = open(t, dir)
+		at = replay(t, db, pattern, at, replayed, want)
 	}
 }
 
@@ -130,7 +131,7 @@ func replay(t *testing.T, db *DB, pattern string, at uint64, p picture, want map
 	compareUpTo := func(revision uint64) {
 		for ; at < revision; at++ {
 			if p.String() != want[at] {
-				t.Fatalf("%s: at revision %d the events give\n%s\nand queries\n%s", t.Name(), at, p, want[at])
+				t.Fatalf("at revision %d the events give\n%s\nand queries\n%s", at, p, want[at])
 			}
 		}
 	}

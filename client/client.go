@@ -18,7 +18,7 @@ import (
 )
 
 // DefaultRetryFor is a new Client's RetryFor.
-const DefaultRetryFor = 30 * time.Second
+const DefaultRetryFor = 10 * time.Second
 
 const (
 	dialTimeout           = 3 * time.Second

@@ -7,12 +7,17 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tmsdb/tmsdb/client"
 	"github.com/tmsdb/tmsdb/logic"
 	"github.com/tmsdb/tmsdb/watch"
 )
+
+// watchPatience lets a watch outlast a slow restart of its server.
+const watchPatience = time.Minute
 
 func watchCommand() *cobra.Command {
 	var (
@@ -35,6 +40,9 @@ func watchCommand() *cobra.Command {
 				return err
 			}
 			return place.use(cmd, func(ctx context.Context, db database) error {
+				if remote, ok := db.(*client.Client); ok {
+					remote.RetryFor = watchPatience
+				}
 				request.KB, request.Pattern, request.Limit, request.Memory = place.kb, pattern.Term, new(int(bounds.limit)), int64(bounds.memory)
 				request.Timeout = cmp.Or(bounds.timeLimit(cmd, db), math.MaxInt64) // a server's limit caps it
 				return printEvents(ctx, db, request, asJSON)

@@ -107,7 +107,7 @@ func TestWriteWhoseAnswerIsLostAppliesOnce(t *testing.T) {
 	if err != nil || calls.Load() != 2 || result.Revision != 2 || result.Answers[0].Rows[0].Truth != "false" {
 		t.Errorf("%d calls gave %+v, %v", calls.Load(), result, err)
 	}
-	result, err = c.Exec(t.Context(), "k", Query("nogoods"), Query("nonsense"))
+	result, err = c.Exec(t.Context(), "k", Query("nogoods"), Query("context", List(Atom("unassumed"))))
 	if err == nil || fault.Of(err).Pos.File != "$.steps[1]" || len(result.Answers) != 1 {
 		t.Errorf("a bad second query gave %+v, %v", result, err)
 	}

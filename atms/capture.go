@@ -35,7 +35,7 @@ func (t *TMS) pack(nodes []nodeID) labels.Bundle {
 }
 
 func (t *TMS) namer(vars []labels.Var) func(labels.Var) string {
-	return namer(vars, func(v labels.Var) string { return t.nodes[t.owners[v]].name })
+	return namer(vars, func(v labels.Var) string { return t.nodes[t.owner(v)].name })
 }
 
 // filtered returns the families without their inconsistent sets, in a space of their own.

@@ -31,7 +31,7 @@ func inEnvironment[T any](t *TMS, env []string, nodes []nodeID, answer func(o *o
 // Consistent asks whether an environment is consistent.
 func (t *TMS) Consistent(env []string) Query[bool] {
 	if len(env) == 0 && t.nogoodsKnown() {
-		consistent := len(t.nogoodsOn[noVariable]) == 0
+		consistent := len(t.nogoodsOn(noVariable)) == 0
 		return query(func(*labels.Budget) bool { return consistent })
 	}
 	return inEnvironment(t, env, nil, func(o *oracle, _ []nodeID) bool { return o.satisfiable() })

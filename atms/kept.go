@@ -14,14 +14,9 @@ type kept struct {
 	plain  []labels.Family // by node; meaningless unless the node is fresh
 	states []state         // by node
 
-	owners       map[labels.Var]nodeID
-	lastVariable labels.Var
-
-	// nogoodsOn lists the fresh contradictions and regions whose sets have a variable.
-	// Under noVariable are those that have the empty set.
-	nogoodsOn map[labels.Var][]nodeID
-	pruned    map[nodeID]set[nodeID] // by contradiction: the labels that it may have pruned
-	regions   map[nodeID][]disjunctionID
+	variables
+	pruned  map[nodeID]set[nodeID] // by contradiction: the labels that it may have pruned
+	regions map[nodeID][]disjunctionID
 
 	staleContradictions set[nodeID]
 	loose               set[disjunctionID] // in no region
@@ -56,14 +51,15 @@ const (
 	isPending                   // the node is listed in pending
 )
 
-// noVariable is no assumption's.
-const noVariable labels.Var = 0
+// keptCache is enough for work that an allowance bounds, and small enough to stay near the processor.
+const keptCache = 1 << 15
 
 func newKept() kept {
+	space := labels.NewSpace(nil)
+	space.LimitCache(keptCache)
 	return kept{
-		space:         labels.NewSpace(nil),
-		owners:        map[labels.Var]nodeID{},
-		nogoodsOn:     map[labels.Var][]nodeID{},
+		space:         space,
+		variables:     newVariables(),
 		pruned:        map[nodeID]set[nodeID]{},
 		regions:       map[nodeID][]disjunctionID{},
 		readAllowance: maxReadAllowance,
@@ -142,7 +138,7 @@ func (t *TMS) outdate(n nodeID) {
 			t.staleContradictions.add(n)
 			stack = append(stack, t.pruned[n].sorted()...)
 			delete(t.pruned, n)
-			t.dissolveOn(t.unindex(n))
+			t.dissolveOn(t.withdraw(n))
 		}
 	}
 }
@@ -152,8 +148,8 @@ func (t *TMS) outdate(n nodeID) {
 func (t *TMS) variableOf(n nodeID) labels.Var {
 	s := &t.states[n]
 	if s.variable == noVariable {
-		t.lastVariable++
-		s.variable, t.owners[t.lastVariable] = t.lastVariable, n
+		s.variable = t.variables.last + 1
+		t.give(s.variable, n)
 		t.touchLabel(n)
 	}
 	return s.variable
@@ -162,7 +158,7 @@ func (t *TMS) variableOf(n nodeID) labels.Var {
 // dropVariable takes the variable from a stale node.
 func (t *TMS) dropVariable(n nodeID) {
 	if s := &t.states[n]; s.variable != noVariable {
-		delete(t.owners, s.variable)
+		t.drop(s.variable)
 		s.variable = noVariable
 		t.touchLabel(n)
 	}
@@ -178,33 +174,11 @@ func (k *kept) keys(f labels.Family) []labels.Var {
 
 func (k *kept) variablesIn(f labels.Family) []labels.Var { return k.space.Export(f).Support() }
 
-func (k *kept) index(n nodeID, keys []labels.Var) {
-	for _, v := range keys {
-		k.nogoodsOn[v] = append(k.nogoodsOn[v], n)
-	}
-}
-
-func (k *kept) unindex(n nodeID) (keys []labels.Var) {
-	keys = k.keys(k.plain[n])
-	for _, v := range keys {
-		list := k.nogoodsOn[v]
-		last := len(list) - 1
-		list[slices.Index(list, n)] = list[last]
-		if k.nogoodsOn[v] = list[:last]; last == 0 {
-			delete(k.nogoodsOn, v)
-		}
-	}
+// withdraw takes a contradiction or region out of the index, and returns its variables.
+func (k *kept) withdraw(n nodeID) []labels.Var {
+	keys := k.keys(k.plain[n])
+	k.unindex(n, keys)
 	return keys
-}
-
-// nogoodsAround returns the fresh contradictions and regions that can have a set within vars.
-func (k *kept) nogoodsAround(vars []labels.Var) []nodeID {
-	around := slices.Clone(k.nogoodsOn[noVariable])
-	for _, v := range vars {
-		around = append(around, k.nogoodsOn[v]...)
-	}
-	slices.Sort(around)
-	return slices.Compact(around)
 }
 
 // sumOf returns the minimal sets among the plain labels of the nodes.

@@ -154,8 +154,8 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 			tms.Retract(h)
 		}
 	}
-	if len(tms.nodes) > 40 || len(tms.rules) > 20 || len(tms.owners) > 12 || len(tms.nogoodsOn) > 0 {
-		t.Errorf("left %d nodes, %d rules, %d variables, %d index entries", len(tms.nodes), len(tms.rules), len(tms.owners), len(tms.nogoodsOn))
+	if len(tms.nodes) > 40 || len(tms.rules) > 20 || len(tms.blocks) > 3 || tms.indexed > 0 {
+		t.Errorf("left %d nodes, %d rules, %d blocks of variables, %d index entries", len(tms.nodes), len(tms.rules), len(tms.blocks), tms.indexed)
 	}
 	if size, pages := tms.space.Size(), len(disk["diagram"]); size > 2*minSweep || pages > 2*minSweep/256 {
 		t.Errorf("left %d diagram nodes, on %d pages", size, pages)

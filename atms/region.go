@@ -34,7 +34,7 @@ func (t *TMS) dissolve(id nodeID) {
 	delete(t.regions, id)
 	t.support.gained = append(t.support.gained, t.pruned[id].sorted()...) // Viable blocked them
 	delete(t.pruned, id)
-	t.unindex(id)
+	t.withdraw(id)
 	t.setFlags(id, 0)
 	t.release(id)
 }
@@ -49,7 +49,7 @@ func (t *TMS) dissolveAt(n nodeID) {
 func (t *TMS) dissolveOn(vars []labels.Var) {
 	for _, v := range vars {
 		if v != noVariable && len(t.regions) > 0 {
-			t.dissolveAt(t.owners[v])
+			t.dissolveAt(t.owner(v))
 		}
 	}
 }
@@ -102,11 +102,11 @@ func (s *settler) explore(start disjunctionID) ([]disjunctionID, []nodeID) {
 				}
 			}
 		}
-		for _, c := range s.nogoodsOn[s.variableOf(n)] {
+		for _, c := range s.nogoodsOn(s.variableOf(n)) {
 			if _, known := contradictions[c]; !known && s.nodes[c].role == contradiction {
 				contradictions.add(c)
 				for _, v := range s.variablesIn(s.plain[c]) {
-					if m := s.owners[v]; len(s.links[m].disjunctions) > 0 {
+					if m := s.owner(v); len(s.links[m].disjunctions) > 0 {
 						s.seen.add(m)
 					}
 				}
@@ -163,7 +163,7 @@ func (s *settler) close(nodes []nodeID) {
 		s.piece(2, func() {
 			var regions set[nodeID]
 			for _, v := range s.variablesIn(s.plain[n]) {
-				if ds := s.links[s.owners[v]].disjunctions; len(ds) > 0 {
+				if ds := s.links[s.owner(v)].disjunctions; len(ds) > 0 {
 					regions.add(s.standings[ds[0]].region)
 				}
 			}

@@ -90,7 +90,7 @@ func (t *TMS) known(names []string) []nodeID {
 
 // renumberIfExhausted starts the variables again, long before their numbers can run out.
 func (t *TMS) renumberIfExhausted() {
-	if t.lastVariable < labels.MaxVar/2 {
+	if t.variables.last < labels.MaxVar/2 {
 		return
 	}
 	for id := range t.regions {
@@ -100,7 +100,7 @@ func (t *TMS) renumberIfExhausted() {
 		t.outdate(n)
 		t.dropVariable(n)
 	}
-	t.lastVariable = noVariable
+	t.variables.last = noVariable
 }
 
 // A settler is one bounded spell of work on the kept labels. Each piece of the work is computed
@@ -207,7 +207,7 @@ func (s *settler) prune(head nodeID, term labels.Family) labels.Family {
 
 // filter is prune, by the regions too if asked. No kept label may owe anything to a region.
 func (s *settler) filter(head nodeID, term labels.Family, byRegions bool) labels.Family {
-	if len(s.nogoodsOn) == 0 {
+	if s.indexed == 0 {
 		return term
 	}
 	around := s.nogoodsAround(s.variablesIn(term))

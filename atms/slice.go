@@ -68,7 +68,7 @@ func (t *TMS) slice(roots []nodeID) slice {
 	for _, d := range t.loose.sorted() {
 		addDisjunction(d)
 	}
-	for _, c := range t.nogoodsOn[noVariable] {
+	for _, c := range t.nogoodsOn(noVariable) {
 		if t.nodes[c].role == region {
 			addDisjunction(t.regions[c][0])
 		} else {
@@ -84,7 +84,7 @@ func (t *TMS) slice(roots []nodeID) slice {
 			addDisjunction(d)
 		}
 		if v := t.states[n].variable; v != noVariable {
-			for _, c := range t.nogoodsOn[v] {
+			for _, c := range t.nogoodsOn(v) {
 				if t.nodes[c].role == contradiction {
 					keep.add(c)
 				}

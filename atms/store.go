@@ -66,8 +66,7 @@ func Load(source page.Source) (*TMS, error) {
 			return nil, err
 		}
 	}
-	var err error
-	if t.space, err = labels.LoadSpace(source, t.roots()); err != nil {
+	if err := t.space.Load(source, t.roots()); err != nil {
 		return nil, err
 	}
 	if err := t.memo.load(source); err != nil {
@@ -217,7 +216,7 @@ func (t *TMS) readLabel(r *page.Reader, id uint32) {
 	n, s := nodeID(id), &t.states[id]
 	s.flags, s.variable = flags(r.Below(int(isBlocked))), labels.Var(r.Int())
 	if s.variable != noVariable {
-		t.owners[s.variable], t.lastVariable = n, max(t.lastVariable, s.variable)
+		t.give(s.variable, n)
 	}
 	if t.fresh(n) {
 		t.plain[n] = labels.Family(r.Int())

@@ -173,7 +173,7 @@ func (t *TMS) lose(n nodeID) {
 // Contradictory reports whether any contradiction stands, and whether the empty environment is
 // already known to derive one.
 func (t *TMS) Contradictory() (possibly, certainly bool) {
-	return len(t.nogoodsOn)+len(t.staleContradictions) > 0, len(t.nogoodsOn[noVariable]) > 0
+	return t.indexed+len(t.staleContradictions) > 0, len(t.nogoodsOn(noVariable)) > 0
 }
 
 // Viable separates the nodes that may hold in a consistent environment from those whose every

@@ -22,7 +22,7 @@ func (t *TMS) knownConsistency() Truth {
 	switch t.catchUpPausing(nil, nil); {
 	case !t.nogoodsKnown():
 		return DoesNotHold
-	case len(t.nogoodsOn[noVariable]) > 0:
+	case len(t.nogoodsOn(noVariable)) > 0:
 		return Inconsistent
 	}
 	return Holds

@@ -170,8 +170,8 @@ func TestSweepAndSaveKeepTheRoots(t *testing.T) {
 			s.Sweep(slices.Values(roots))
 		}
 		if disk.Write(s.Save(nil)); round%11 == 0 {
-			var err error
-			if s, err = LoadSpace(disk.Table, slices.Values(roots)); err != nil {
+			s = NewSpace(nil)
+			if err := s.Load(disk.Table, slices.Values(roots)); err != nil {
 				t.Fatal(err)
 			}
 		}

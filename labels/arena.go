@@ -23,14 +23,15 @@ const (
 
 // An arena holds the nodes of decision diagrams, each once, and remembers recent operations.
 type arena struct {
-	nodes  []node
-	free   []uint32 // unused nodes, the lowest last
-	slots  []uint64 // open addressing: a node's hash above its index, or 0; at most half full
-	shift  uint     // a hash shifted by this is a slot's index
-	cache  []cached // lossy; a power of two long
-	misses int      // since the cache last grew
-	marks  []uint32 // scratch for walks, all zero between them
-	budget *Budget
+	nodes    []node
+	free     []uint32 // unused nodes, the lowest last
+	slots    []uint64 // open addressing: a node's hash above its index, or 0; at most half full
+	shift    uint     // a hash shifted by this is a slot's index
+	cache    []cached // lossy; a power of two long
+	maxCache int
+	misses   int      // since the cache last grew
+	marks    []uint32 // scratch for walks, all zero between them
+	budget   *Budget
 }
 
 type operation uint32
@@ -53,7 +54,7 @@ type cached struct {
 }
 
 func newArena(b *Budget) arena {
-	a := arena{nodes: make([]node, terminals, minSlots/2)}
+	a := arena{nodes: make([]node, terminals, minSlots/2), maxCache: maxNodes}
 	a.SetBudget(b)
 	a.resize(minSlots)
 	return a
@@ -66,6 +67,9 @@ func (a *arena) SetBudget(b *Budget) {
 	}
 	a.budget = b
 }
+
+// LimitCache stops the cache from growing past so many entries, a power of two.
+func (a *arena) LimitCache(entries int) { a.maxCache = entries }
 
 // Size returns the number of nodes in use, garbage included.
 func (a *arena) Size() int { return len(a.nodes) - len(a.free) - terminals }
@@ -107,8 +111,8 @@ func (a *arena) resize(slots int) {
 	}
 	const bytesPerSlot = 8 + int64(unsafe.Sizeof(node{}))/2
 	a.budget.Reserve(int64(slots-len(a.slots)) * bytesPerSlot)
-	if len(a.cache) < slots/4 {
-		a.resizeCache(slots / 4)
+	if entries := min(slots/4, a.maxCache); len(a.cache) < entries {
+		a.resizeCache(entries)
 	}
 	a.nodes = append(large.Make[node](slots / 2)[:0], a.nodes...)
 	old := a.slots
@@ -155,7 +159,7 @@ func (a *arena) remember(op operation, x, y, result uint32) {
 	*a.entry(op, x, y) = cached{op, x, y, result}
 	a.budget.Spend(1)
 	// A cache that forgets too much makes polynomial operations exponential.
-	if a.misses++; a.misses > 4*len(a.cache) && len(a.cache) < maxIdleCache {
+	if a.misses++; a.misses > 4*len(a.cache) && len(a.cache) < min(maxIdleCache, a.maxCache) {
 		a.resizeCache(2 * len(a.cache))
 	}
 }

@@ -31,7 +31,7 @@ func (s *Space) Sweep(roots iter.Seq[Family]) {
 		}
 	}
 	s.saved = s.saved[:min(end, len(s.saved))]
-	s.arena = arena{nodes: s.nodes[:end], budget: s.budget}
+	s.arena = arena{nodes: s.nodes[:end], budget: s.budget, maxCache: s.maxCache}
 	s.resize(max(minSlots, 2<<bits.Len(uint(end))))
 	for i := end - 1; i >= terminals; i-- {
 		if n := s.nodes[i]; live[i] {
@@ -58,9 +58,8 @@ func (s *Space) Save(pages []page.Page) []page.Page {
 	})
 }
 
-// LoadSpace restores a saved space, in which the roots, all kept, mean what they did.
-func LoadSpace(source page.Source, roots iter.Seq[Family]) (*Space, error) {
-	s := NewSpace(nil)
+// Load restores into a new space what was saved. The roots, all kept, then mean what they did.
+func (s *Space) Load(source page.Source, roots iter.Seq[Family]) error {
 	s.saved = []bool{false, false}
 	err := s.table.Load(source, func(r *page.Reader, i uint32) {
 		if !r.Require(int(i) >= len(s.nodes) && i < maxNodes) {
@@ -70,21 +69,21 @@ func LoadSpace(source page.Source, roots iter.Seq[Family]) (*Space, error) {
 		s.nodes[i], s.saved[i] = node{r.Int(), r.Int(), r.Int()}, true
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	under := func(child, level uint32) bool {
 		return child < terminals || int(child) < len(s.nodes) && s.saved[child] && s.nodes[child].level <= level
 	}
 	for i, n := range s.nodes {
 		if s.saved[i] && (n.level == 0 || !under(n.lo, n.level-1) || !under(n.hi, n.level-1)) {
-			return nil, fmt.Errorf("%w: diagram node %d is out of order", page.ErrCorrupt, i)
+			return fmt.Errorf("%w: diagram node %d is out of order", page.ErrCorrupt, i)
 		}
 	}
 	for f := range roots {
 		if !under(uint32(f), uint32(MaxVar)+1) {
-			return nil, fmt.Errorf("%w: diagram node %d is missing", page.ErrCorrupt, f)
+			return fmt.Errorf("%w: diagram node %d is missing", page.ErrCorrupt, f)
 		}
 	}
 	s.Sweep(roots)
-	return s, nil
+	return nil
 }

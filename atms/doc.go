@@ -14,7 +14,8 @@
 // Each node keeps two labels in one shared space: the plain one that the justifications give,
 // and that one closed under the disjunctions by Φ. [TMS.Settle] brings them up to date within an
 // allowance; what it cannot finish stays stale. The invariants:
-//   - The antecedents that gave a fresh node its label are fresh. A change makes stale what is
+//   - The antecedents that gave a fresh node its label are fresh, unless it is certain (see support).
+//     A change makes stale what is
 //     downstream of it, no more, and a new justification cannot change a node that always holds.
 //   - Each contradiction is a nameless node whose label is its nogoods. Fresh ones are indexed by
 //     variable, so a new nogood sweeps nothing: labels are filtered as they are read.

@@ -168,7 +168,12 @@ func TestKeptLabelsFollowAnyHistory(t *testing.T) {
 			for range 1 + r.IntN(8) {
 				if i := r.IntN(130); i < len(standing) {
 					tms.Retract(standing[i])
+					tms.Lost()
 					standing = slices.Delete(standing, i, i+1)
+				} else if seed%2 == 1 && r.IntN(3) == 0 { // premises, and cycles that rest on them alone
+					tms.FollowSupport()
+					derived := func() string { return nodeName(testAssumptions + r.IntN(testNodes-testAssumptions)) }
+					standing = append(standing, tms.Justify(derived(), []string{derived()}[:min(1, r.IntN(5))]...))
 				} else {
 					standing = append(standing, stateAtRandom(tms, r))
 				}

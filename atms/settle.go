@@ -164,6 +164,10 @@ func (s *settler) update(nodes []nodeID) {
 		if s.reach--; s.reach < 0 {
 			s.budget.Stop(labels.ErrSteps)
 		}
+		if !s.fresh(n) && s.certain(n) {
+			s.plain[n] = labels.Always
+			s.setFlags(n, isFresh)
+		}
 		return s.fresh(n)
 	}, &s.seen)
 	s.walked += len(s.seen.members)

@@ -10,7 +10,7 @@ import (
 
 // tables track what the next Save must write.
 type tables struct {
-	sizes                               page.Table // one record, so that a load allocates once
+	sizes                               page.Table // one record, so that a load allocates once; and whether support is followed
 	nodes, justifications, disjunctions page.Table
 	labels, nogoods                     page.Table // both by node
 	size                                int        // nodes and rules at the last Save
@@ -37,7 +37,7 @@ func (t *TMS) Save() []page.Page {
 		t.tables.sizes.Touch(0)
 	}
 	pages := t.tables.sizes.Save(nil, 1, func(p *page.Page, _ uint32) bool {
-		p.Ints = append(p.Ints, uint32(len(t.nodes)), uint32(len(t.rules)))
+		p.Ints = append(p.Ints, uint32(len(t.nodes)), uint32(len(t.rules)), uint32(min(1, len(t.support.reasons))))
 		return true
 	})
 	pages = t.tables.nodes.Save(pages, len(t.nodes), t.putNode)
@@ -53,12 +53,15 @@ func (t *TMS) Save() []page.Page {
 
 // Load restores a saved TMS. It computes no label, and old handles stay valid.
 func Load(source page.Source) (*TMS, error) {
-	t := New()
+	t, following := New(), false
 	for _, step := range []struct {
 		table *page.Table
 		read  func(*page.Reader, uint32)
 	}{
-		{&t.tables.sizes, func(r *page.Reader, _ uint32) { t.Grow(withRoom(r.Int()), withRoom(r.Int())) }},
+		{&t.tables.sizes, func(r *page.Reader, _ uint32) {
+			t.Grow(withRoom(r.Int()), withRoom(r.Int()))
+			following = r.Int() == 1
+		}},
 		{&t.tables.nodes, t.readNode}, {&t.tables.justifications, t.readRule}, {&t.tables.disjunctions, t.readDisjunction},
 		{&t.tables.labels, t.readLabel}, {&t.tables.nogoods, t.readLabel},
 	} {
@@ -72,7 +75,9 @@ func Load(source page.Source) (*TMS, error) {
 	if err := t.memo.load(source); err != nil {
 		return nil, err
 	}
-	t.rebuildIndexes()
+	if t.rebuildIndexes(); following {
+		t.FollowSupport() // the labels of certain nodes rely on it
+	}
 	return t, nil
 }
 

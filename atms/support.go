@@ -11,8 +11,12 @@ import (
 // the contradictions. That is linear work where labels can be exponential, and it tells a rule
 // engine what has come and gone. Each derivable node has one well-founded reason, as in Doyle's
 // TMS, so a retraction disturbs only what rested on it.
+//
+// A node whose reasons go back to premises alone is certain. Its label needs no computing, and
+// outlasts any change that spares those reasons, however large the cycle that it is in.
 type support struct {
 	reasons []ruleID // by node: a rule, assumed or underived; nil until FollowSupport
+	certain []bool   // by node
 	missing []int32  // by rule: its body nodes that are not derivable
 
 	gained   []nodeID
@@ -25,11 +29,14 @@ type support struct {
 
 // FollowSupport starts the tracking behind Derivable, Gained and Lost. It takes time linear in the
 // network once, and then in proportion to the changes. What is derivable now does not count as gained.
+// From then on, Lost must be called after retracting and before anything else.
 func (t *TMS) FollowSupport() {
 	if t.support.reasons != nil {
 		return
 	}
 	t.support.reasons = slices.Repeat([]ruleID{underived}, len(t.nodes)+1)
+	t.tables.sizes.Touch(0)
+	t.support.certain = make([]bool, len(t.nodes)+1)
 	t.support.missing = make([]int32, len(t.rules))
 	for r := range t.rules {
 		t.support.missing[r] = int32(len(t.rules[r].body))
@@ -46,10 +53,11 @@ func (t *TMS) FollowSupport() {
 }
 
 // Derivable reports whether a node follows from all the assumptions together.
-// After a retraction it is right once Lost has been called.
 func (t *TMS) Derivable(n Key) bool {
 	return int(n) < len(t.support.reasons) && t.support.reasons[n] != underived
 }
+
+func (t *TMS) certain(n nodeID) bool { return t.Derivable(n) && t.support.certain[n] }
 
 // Gained appends the nodes that may have become derivable, or viable, since the last call.
 func (t *TMS) Gained(keys []Key) []Key {
@@ -58,8 +66,7 @@ func (t *TMS) Gained(keys []Key) []Key {
 	return keys
 }
 
-// Lost returns the nodes that have ceased to be derivable since the last call. Some may have
-// been freed, so call it before stating anything more.
+// Lost returns the nodes that have ceased to be derivable since the last call. Some may have been freed.
 func (t *TMS) Lost() []Key {
 	doubtful := t.support.doubtful
 	t.support.doubtful = nil
@@ -68,6 +75,11 @@ func (t *TMS) Lost() []Key {
 			t.gain(n, assumed)
 		} else if i := slices.IndexFunc(t.nodes[n].supports, func(r ruleID) bool { return t.support.missing[r] == 0 }); i >= 0 {
 			t.gain(n, t.nodes[n].supports[i])
+		}
+	}
+	for _, n := range doubtful {
+		if !t.certain(n) && t.fresh(n) {
+			t.outdate(n)
 		}
 	}
 	return slices.DeleteFunc(doubtful, t.Derivable)
@@ -144,6 +156,8 @@ func (t *TMS) gain(n nodeID, reason ruleID) {
 			for len(s.reasons) <= int(n) {
 				s.reasons = append(large.Grow(s.reasons, 1), underived)
 			}
+			s.certain = large.Reach(s.certain, n)
+			s.certain[n] = reason != assumed && !slices.ContainsFunc(t.rules[reason].body, func(m nodeID) bool { return !s.certain[m] })
 			s.reasons[n], s.gained = reason, append(large.Grow(s.gained, 1), n)
 		}
 	}

@@ -151,3 +151,17 @@ func TestAWriteLeavesAWideMatchToTheQueryThatNeedsIt(t *testing.T) {
 		t.Errorf("%d instances are left, want %d", k.instances, before)
 	}
 }
+
+func TestRetractingASpareLinkLeavesACycleAlone(t *testing.T) {
+	k := New()
+	write(t, k, "n(0). n(M) :- n(N), N < 3000, M is N+1. link(N,M) :- n(N), M is (N+1) mod 3000. link(7,3). at(0). at(Y) :- at(X), link(X,Y).")
+	if got, _, err := setsOf(t, k, "label(at(2999))"); got != "[]" {
+		t.Fatalf("got %s, %v", got, err)
+	}
+	k.Settle(DefaultAllowance)
+	k.Save()
+	write(t, k, "retract link(7,3).")
+	if pages := k.Save(); len(pages) > 12 {
+		t.Errorf("the retraction rewrote %d pages", len(pages))
+	}
+}

@@ -195,3 +195,14 @@ func TestSlowWatchEndsAndHoldsNoWriterUp(t *testing.T) {
 		}
 	}
 }
+
+func TestWatchSeesANogoodThatReachesALabelThroughAChoice(t *testing.T) {
+	db := open(t, t.TempDir())
+	run(t, db, "assume x. choose a, b. false :- a, x. ?- nogoods. false :- x.")
+	for event, err := range events(t.Context(), t, db, "b", new(uint64(1)), answer.All) {
+		if err != nil || len(event.Labels) != 1 || fmt.Sprint(event.Labels[0].Sets) != "[[b]]" {
+			t.Errorf("got %+v, %v", event, err)
+		}
+		break
+	}
+}

@@ -112,10 +112,10 @@ func (t *TMS) filteredBy(roots []nodeID) []nodeID {
 				up.addAll(slices.Collect(t.disjunctions[d].members()))
 			}
 		}
-		if from := len(tied.members); len(t.links[n].disjunctions) > 0 && tied.add(n) {
+		if from := len(tied.members); t.nodes[n].assumed && tied.add(n) {
 			t.spreadDown(tied, from)
 			for _, m := range tied.members[from:] {
-				if t.nodes[m].role == contradiction {
+				if t.nodes[m].role == contradiction && t.restsOnDisjunction(m) {
 					up.add(m)
 				}
 			}
@@ -123,4 +123,22 @@ func (t *TMS) filteredBy(roots []nodeID) []nodeID {
 	}
 	t.spreadDown(down, 0)
 	return down.members
+}
+
+// restsOnDisjunction reports whether a member of a disjunction is upstream of a contradiction.
+// Φ then carries the contradiction's other assumptions into the labels around that disjunction.
+func (t *TMS) restsOnDisjunction(contradiction nodeID) bool {
+	var visited set[nodeID]
+	for open := []nodeID{contradiction}; len(open) > 0; open = open[1:] {
+		if len(t.links[open[0]].disjunctions) > 0 {
+			return true
+		}
+		for m := range t.antecedents(open[0]) {
+			if _, known := visited[m]; !known {
+				visited.add(m)
+				open = append(open, m)
+			}
+		}
+	}
+	return false
 }

@@ -6,11 +6,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tmsdb/tmsdb/internal/cli"
+	"github.com/tmsdb/tmsdb/internal/large"
 	"github.com/tmsdb/tmsdb/internal/runner"
 )
 
 // heapSlack is more than most runs ever allocate, so they never collect.
 const heapSlack = 256 << 20
+
+// A script of largeInput bytes or more fills megabytes of heap, about heapPerByte for each.
+const largeInput, heapPerByte = 256 << 10, 100
 
 func solveCommand() *cobra.Command {
 	var flags scriptFlags
@@ -31,6 +35,13 @@ func solveCommand() *cobra.Command {
 			files, err := readFiles(paths)
 			if err != nil {
 				return err
+			}
+			size := 0
+			for _, file := range files {
+				size += len(file.Text)
+			}
+			if size >= largeInput {
+				large.PrepareHeap(min(heapSlack, heapPerByte*size))
 			}
 			pad := scratchpad{Scratch: runner.NewScratch(), once: true}
 			return runAndPrint(cmd.Context(), pad, flags.request(cmd, pad, files))

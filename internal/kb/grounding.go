@@ -33,6 +33,7 @@ type grounding struct {
 	instances int
 	waiting   []atms.Key // may be due to be offered
 	gate      gate
+	relay     relay
 	notices   map[uint32]string // by rule: a warning that nobody has seen yet
 	body      []atms.Key        // scratch
 
@@ -86,7 +87,7 @@ func (k *KB) stopRule(r *rule) {
 	k.cursors.Touch(r.slot)
 	delete(k.notices, r.slot)
 	undo := func(in *ground.Instance) { k.instantiate(r, in, k.tms.Undo(), -1) }
-	if r.statement.Kind == logic.Justify && !r.negates() && r.instances > (k.instances+k.statements.slots.Len())/8 {
+	if r.plain() && r.instances > (k.instances+k.statements.slots.Len())/8 {
 		// A scan of the TMS is several times quicker than matching so many again.
 		k.tms.RetractTagged(r.slot)
 		k.instances, r.instances, undo = k.instances-r.instances, 0, nil
@@ -211,7 +212,14 @@ func (k *KB) offer(work int) int {
 // advance grounds one rule further, and gives it up if it runs away.
 func (k *KB) advance(r *rule, work, burst int) (spent int) {
 	k.cursors.Touch(r.slot)
-	spent, err := k.engine.Advance(r.slot, work, func(in *ground.Instance) { k.instantiate(r, in, k.tms, 1) })
+	var err error
+	produce := func(emit func(*ground.Instance)) { spent, err = k.engine.Advance(r.slot, work, emit) }
+	tell := func(in *ground.Instance) { k.instantiate(r, in, k.tms, 1) }
+	if r.plain() {
+		k.relay.run(produce, tell)
+	} else {
+		produce(tell)
+	}
 	limit := endlessInstances + endlessPerStatement*k.statements.slots.Len()
 	switch {
 	case errors.Is(err, ground.ErrBurst) && burst < ground.MaxBurst:
@@ -222,7 +230,7 @@ func (k *KB) advance(r *rule, work, burst int) (spent int) {
 		err = fmt.Errorf("it is still making new terms after %d instances", limit)
 	case k.instances > MaxInstances:
 		err = fmt.Errorf("it takes the knowledge base past %d instances", MaxInstances)
-	case k.tms.Assumptions() > MaxAssumptions && (r.statement.Kind != logic.Justify || r.negates()):
+	case k.tms.Assumptions() > MaxAssumptions && !r.plain():
 		err = fmt.Errorf("it takes the knowledge base past %d assumptions", MaxAssumptions)
 	default:
 		return spent

@@ -77,6 +77,9 @@ func (r *rule) negates() bool {
 	return slices.ContainsFunc(r.mentions, func(m mention) bool { return m.role == negated })
 }
 
+// plain reports whether the rule's instances are justifications and nothing more.
+func (r *rule) plain() bool { return r.statement.Kind == logic.Justify && !r.negates() }
+
 func describe(p ground.Predicate) string {
 	if p.Arity == 0 {
 		return p.Name

@@ -1,12 +1,21 @@
 // Package large has what tables of millions of records need beyond Go's slices and maps.
 package large
 
+import "runtime"
+
 // Make is make for a table that is read at random. Where it can, it asks for huge pages, which
 // spare most page faults and TLB misses; those otherwise cost as much as the work itself.
 func Make[T any](length int) []T {
 	t := make([]T, length)
 	adviseHugePages(t)
 	return t
+}
+
+// PrepareHeap has the next so many bytes of the heap, small objects included, put on huge pages
+// where that is possible. It suits a short-lived program that is about to read much.
+func PrepareHeap(bytes int) {
+	Make[byte](bytes)
+	runtime.GC() // frees the range for other use; the system keeps its advice
 }
 
 // boldUpTo is the length up to which a table grows fourfold. Copying costs more than idle room,

@@ -109,6 +109,8 @@ func (p *printer) nodes(rows []Row, words wording) {
 
 func (p *printer) row(row Row, words wording) {
 	switch {
+	case row.Unknown && row.Probability != nil:
+		p.printf("P(%s) = %.12g, as it is unknown: no statement mentions it.\n", row.Node, *row.Probability)
 	case row.Unknown:
 		p.print(row.Node, " is unknown: no statement mentions it.\n")
 	case row.Truth == "inconsistent":

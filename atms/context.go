@@ -22,6 +22,7 @@ func inEnvironment[T any](t *TMS, env []string, nodes []nodeID, answer func(o *o
 	if err != nil {
 		return failed[T](err)
 	}
+	t.catchUpPausing(nil, nil) // fresh nogoods keep the slice small
 	s := t.slice(append(assumptions, nodes...))
 	return query(func(b *labels.Budget) T {
 		return answer(newOracle(s.network, s.roots[:len(env)], b), slices.Clone(s.roots[len(env):]))

@@ -21,8 +21,8 @@ type Importance struct {
 	FussellVesely float64 // 1 - P(E | not A) / P(E); 0 if E is impossible
 }
 
-// Importances asks for the importance of each assumption that an event, or the worlds in which it is
-// judged, depend on. They come in descending magnitude of Fussell-Vesely, then of Birnbaum, then by
+// Importances asks for the importance of each assumption that makes a difference to an event, if only
+// through the worlds in which it is judged. They come in descending magnitude of Fussell-Vesely, then of Birnbaum, then by
 // name. It fails as Probability does, and costs a few more passes over the same diagram.
 func (t *TMS) Importances(event Event, given ...Event) Query[[]Importance] {
 	c := t.chance([]Event{event}, given)
@@ -59,7 +59,9 @@ func (w weighed) importances() (all []Importance) {
 		for _, figure := range []*float64{&i.Probability, &i.Posterior, &i.Birnbaum, &i.FussellVesely} {
 			*figure = rounded(*figure, derivedDigits)
 		}
-		all = append(all, i)
+		if i.Birnbaum != 0 {
+			all = append(all, i)
+		}
 	}
 	return all
 }

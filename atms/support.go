@@ -21,10 +21,6 @@ type support struct {
 
 	gained   []nodeID
 	doubtful []nodeID // lost their reasons, and may have others
-
-	// An orphan is an assumption only because it has a complement.
-	orphans  set[nodeID]
-	doubting bool // orphans do not count
 }
 
 // FollowSupport starts the tracking behind Derivable, Gained and Lost. It takes time linear in the
@@ -71,7 +67,7 @@ func (t *TMS) Lost() []Key {
 	doubtful := t.support.doubtful
 	t.support.doubtful = nil
 	for _, n := range doubtful {
-		if t.given(n) {
+		if t.nodes[n].assumed {
 			t.gain(n, assumed)
 		} else if i := slices.IndexFunc(t.nodes[n].supports, func(r ruleID) bool { return t.support.missing[r] == 0 }); i >= 0 {
 			t.gain(n, t.nodes[n].supports[i])
@@ -85,41 +81,12 @@ func (t *TMS) Lost() []Key {
 	return slices.DeleteFunc(doubtful, t.Derivable)
 }
 
-// Doubting calls work while the assumptions that only Complement makes count as not derivable.
-// A rule engine needs that to notice an instance that alone keeps up the node it fires on.
-func (t *TMS) Doubting(work func()) {
-	set := func(doubting bool) {
-		t.support.doubting = doubting
-		for _, n := range t.support.orphans.sorted() {
-			t.assumptionChanged(n)
-		}
-	}
-	set(true)
-	work()
-	set(false)
-}
-
-func (t *TMS) orphan(n nodeID) bool {
-	d, paired := t.complementOf(n)
-	return paired && t.links[n].assumed == 0 && t.disjunctions[d].alternatives[0][0] == n
-}
-
-// given reports whether a node is derivable as an assumption.
-func (t *TMS) given(n nodeID) bool {
-	return t.nodes[n].assumed && (!t.support.doubting || !t.orphan(n))
-}
-
 func (t *TMS) assumptionChanged(n nodeID) {
 	s := &t.support
 	if s.reasons == nil {
 		return
 	}
-	if t.orphan(n) {
-		s.orphans.add(n)
-	} else {
-		s.orphans.remove(n)
-	}
-	if t.given(n) {
+	if t.nodes[n].assumed {
 		t.gain(n, assumed)
 	} else if t.Derivable(n) && s.reasons[n] == assumed {
 		t.lose(n)

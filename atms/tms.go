@@ -72,6 +72,7 @@ func New() *TMS {
 type Facts struct {
 	Known      bool // something mentions it
 	Defined    bool // it is an assumption, a conclusion, or declared
+	Stated     bool // Assume, Choose or OneOf names it
 	Assumption bool // it can be in an environment
 }
 
@@ -86,7 +87,7 @@ func (t *TMS) About(name string) Facts {
 // AboutKey returns the facts about a node. One that has been freed is not known.
 func (t *TMS) AboutKey(key Key) Facts {
 	n := &t.nodes[key]
-	return Facts{Known: n.role == datum, Defined: n.assumed || len(n.supports) > 0 || t.links[key].declared > 0, Assumption: n.assumed}
+	return Facts{Known: n.role == datum, Defined: n.assumed || len(n.supports) > 0 || t.links[key].declared > 0, Stated: t.links[key].assumed > 0, Assumption: n.assumed}
 }
 
 // Name returns the name of a node.

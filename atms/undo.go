@@ -72,11 +72,23 @@ func (u Undo) disjunction(d disjunction) Handle {
 	panic("atms: no such disjunction to undo")
 }
 
-// RetractTagged takes back all the justifications and contradictions that have a tag.
-// It looks at every one in the TMS.
-func (t *TMS) RetractTagged(tag uint32) {
-	for id := range slices.Backward(t.rules) {
-		if t.rules[id].body != nil && t.tagOf(ruleID(id)) == tag {
+// RetractUses takes back each justification or contradiction that uses one of the nodes, and whose
+// tag is accepted. accept is called once for each that it accepts.
+func (t *TMS) RetractUses(nodes []Key, accept func(tag uint32) bool) {
+	for _, n := range nodes {
+		// Backwards, since the last use takes the place of one that goes.
+		for i := len(t.links[n].uses) - 1; i >= 0; i-- {
+			if r := t.links[n].uses[i].rule; accept(t.tagOf(r)) {
+				t.removeRule(r)
+			}
+		}
+	}
+}
+
+// RetractTagged is RetractUses for every justification and contradiction in the TMS.
+func (t *TMS) RetractTagged(accept func(tag uint32) bool) {
+	for id := range t.rules {
+		if t.rules[id].body != nil && accept(t.tagOf(ruleID(id))) {
 			t.removeRule(ruleID(id))
 		}
 	}

@@ -111,7 +111,7 @@ func (h *History) poll(revision uint64) (next []Transaction, wake <-chan struct{
 	defer h.mutex.Unlock()
 	switch {
 	case revision < h.base:
-		return nil, nil, fault.New(fault.TooOld, "revision %d is too old: the history goes back only to revision %d", revision, h.base)
+		return nil, nil, fault.New(fault.TooOld, "what followed revision %d is too old: the history goes back only to revision %d", revision, h.base)
 	case revision < h.last:
 		next = h.kept[revision-h.base:]
 		return slices.Clone(next[:min(len(next), maxRead)]), nil, nil

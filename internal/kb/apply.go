@@ -101,7 +101,7 @@ func (t *transaction) stage(changes []logic.Change) {
 		} else {
 			there = !changes[e.change-1].Retract
 		}
-		if e.change = int32(i) + 1; c.Retract && !there {
+		if e.change, e.wanted = int32(i)+1, !c.Retract; c.Retract && !there {
 			t.warnIdle(i, text)
 		}
 	}
@@ -162,16 +162,17 @@ func (t *transaction) commit() {
 	bodyNodes := make([]atms.Key, 0, 2*len(t.edits))
 	ends := make([]int32, len(t.edits)) // of each edit's part of bodyNodes
 	for i := range t.edits {
-		switch e := &t.edits[i]; {
-		case e.Retract:
-		case e.rule != nil:
-			t.cursors.Touch(e.slot)
-			t.startRule(e.rule, 0)
-		default:
-			t.tms.Tag = e.slot
-			bodyNodes = e.tell(t.tms, bodyNodes)
+		if e := &t.edits[i]; !e.Retract && e.rule == nil {
+			bodyNodes = t.tell(e, t.tms, bodyNodes)
 		}
 		ends[i] = int32(len(bodyNodes))
+	}
+	for i := range t.edits {
+		if e := &t.edits[i]; !e.Retract && e.rule != nil {
+			t.cursors.Touch(e.slot)
+			t.startRule(e.rule, 0)
+			t.complementMatches(e.rule)
+		}
 	}
 	for i := range t.edits {
 		e := &t.edits[i]
@@ -180,13 +181,12 @@ func (t *transaction) commit() {
 		case !e.Retract:
 		case e.rule != nil:
 			t.stopRule(e.rule)
+			t.complementMatches(e.rule)
 		default:
-			t.tms.Tag = e.slot
-			e.tell(t.tms.Undo(), nil)
+			t.tell(e, t.tms.Undo(), nil)
 		}
 	}
 	t.withdraw()
-	t.reopen()
 	t.revision++
 	t.unsettled += len(t.edits)
 	t.header.Touch(0)

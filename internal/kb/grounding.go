@@ -25,7 +25,7 @@ const (
 //
 // A node is offered to the rules once it is derivable and viable, and withdrawn once it is no
 // longer derivable. The engine's matches over the offered nodes are the instances, so they need no
-// record of their own: to take one back, the engine finds it again.
+// record beyond the tag of their rule.
 type grounding struct {
 	engine    *ground.Engine // nil until the first rule
 	stamps    []uint64       // by key: when the node was offered, or 0
@@ -34,7 +34,7 @@ type grounding struct {
 	waiting   []atms.Key // may be due to be offered
 	gate      gate
 	relay     relay
-	notices   map[uint32]string // by rule: a warning that nobody has seen yet
+	notices   map[notice]string // warnings that nobody has seen yet
 	body      []atms.Key        // scratch
 
 	offers, cursors page.Table
@@ -42,7 +42,7 @@ type grounding struct {
 
 func newGrounding() grounding {
 	return grounding{
-		lastStamp: 1, notices: map[uint32]string{}, gate: gate{blocked: map[ground.Predicate]map[atms.Key]bool{}},
+		lastStamp: 1, notices: map[notice]string{},
 		offers: page.Table{Name: "offers", Records: 256}, cursors: page.Table{Name: "rules", Records: 64},
 	}
 }
@@ -77,81 +77,11 @@ func (k *KB) startRule(r *rule, cursor uint64) {
 		k.engine = ground.New()
 		k.tms.FollowSupport()
 	}
-	for _, p := range k.engine.AddRule(r.slot, r.statement, cursor) {
+	used := k.engine.AddRule(r.slot, r.statement, cursor)
+	// A match falls to the last of its nodes to come, so a rare one should not come last.
+	slices.SortStableFunc(used, func(p, q ground.Predicate) int { return len(k.nodesOf(p)) - len(k.nodesOf(q)) })
+	for _, p := range used {
 		k.waiting = append(k.waiting, k.nodesOf(p)...)
-	}
-}
-
-// stopRule takes back a rule's instances. What rested on them goes with the next withdraw.
-func (k *KB) stopRule(r *rule) {
-	k.cursors.Touch(r.slot)
-	delete(k.notices, r.slot)
-	undo := func(in *ground.Instance) { k.instantiate(r, in, k.tms.Undo(), -1) }
-	if r.plain() && r.instances > (k.instances+k.statements.slots.Len())/8 {
-		// A scan of the TMS is several times quicker than matching so many again.
-		k.tms.RetractTagged(r.slot)
-		k.instances, r.instances, undo = k.instances-r.instances, 0, nil
-	}
-	for _, p := range k.engine.RemoveRule(r.slot, undo) {
-		k.forget(p)
-	}
-}
-
-func (k *KB) undo(in *ground.Instance) { k.instantiate(k.rules.bySlot[in.Rule], in, k.tms.Undo(), -1) }
-
-// instantiate tells an instance to the TMS, or with a sign of -1 to its Undo.
-func (k *KB) instantiate(r *rule, in *ground.Instance, to listener, sign int) {
-	if in.Err != nil {
-		k.notices[r.slot] = fmt.Sprintf("an instance of %s does not fire: %v", r.text, in.Err)
-		return
-	}
-	k.tms.Tag = r.slot
-	k.cursors.Touch(r.slot)
-	r.instances, k.instances = r.instances+sign, k.instances+sign
-	c := claim{kind: r.statement.Kind, alternatives: in.Alternatives, probabilities: in.Probabilities, negations: in.Negated}
-	switch c.kind {
-	case logic.Justify:
-		k.body = k.body[:0]
-		for _, key := range in.Body {
-			k.body = append(k.body, atms.Key(key))
-		}
-		for _, pair := range in.Negated {
-			k.body = append(k.body, to.Key(pair[1]))
-		}
-		switch {
-		case in.HasKey:
-			to.Conclude(atms.Key(in.HeadKey), k.body)
-		case in.Head == "":
-			to.Conclude(atms.Falsity, k.body)
-		default:
-			to.Conclude(to.Key(in.Head), k.body)
-		}
-	case logic.Assume:
-		c.members = []string{in.Head}
-	default:
-		c.members = slices.Concat(in.Alternatives...)
-	}
-	c.tell(to)
-}
-
-// withdraw takes from the rules the nodes that are no longer derivable, with all that follows.
-// It must come after any retraction and before any new node, which could take a freed key.
-func (k *KB) withdraw() {
-	if k.engine == nil {
-		return
-	}
-	cascade := func() {
-		for lost := k.tms.Lost(); len(lost) > 0; lost = k.tms.Lost() {
-			for _, key := range lost {
-				if k.offered(key) {
-					k.engine.Remove(uint32(key), k.undo)
-					k.stamp(key, 0)
-				}
-			}
-		}
-	}
-	if cascade(); k.rules.negating > 0 {
-		k.tms.Doubting(cascade)
 	}
 }
 
@@ -214,8 +144,8 @@ func (k *KB) advance(r *rule, work, burst int) (spent int) {
 	k.cursors.Touch(r.slot)
 	var err error
 	produce := func(emit func(*ground.Instance)) { spent, err = k.engine.Advance(r.slot, work, emit) }
-	tell := func(in *ground.Instance) { k.instantiate(r, in, k.tms, 1) }
-	if r.plain() {
+	tell := func(in *ground.Instance) { k.instantiate(r, in) }
+	if r.justifies() && !r.negates() {
 		k.relay.run(produce, tell)
 	} else {
 		produce(tell)
@@ -230,7 +160,7 @@ func (k *KB) advance(r *rule, work, burst int) (spent int) {
 		err = fmt.Errorf("it is still making new terms after %d instances", limit)
 	case k.instances > MaxInstances:
 		err = fmt.Errorf("it takes the knowledge base past %d instances", MaxInstances)
-	case k.tms.Assumptions() > MaxAssumptions && !r.plain():
+	case k.tms.Assumptions() > MaxAssumptions && !r.justifies():
 		err = fmt.Errorf("it takes the knowledge base past %d assumptions", MaxAssumptions)
 	default:
 		return spent

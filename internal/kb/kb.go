@@ -10,9 +10,7 @@ package kb
 
 import (
 	"context"
-	"maps"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -42,6 +40,7 @@ type KB struct {
 	ledger     ledger
 	rules      rulebook
 	grounding
+	negations
 	tms       *atms.TMS // tagged with the slots of statements
 	unsettled int       // edits since the last Settle
 }
@@ -53,6 +52,7 @@ func New() *KB {
 		ledger:    ledger{map[string]account{}, map[string]bool{}},
 		rules:     rulebook{bySlot: map[uint32]*rule{}, byPredicate: map[ground.Predicate][]mention{}},
 		grounding: newGrounding(),
+		negations: newNegations(),
 	}
 	k.statements.init()
 	k.adopt(atms.New())
@@ -112,14 +112,6 @@ func (k *KB) Review(ctx context.Context) (warnings []string, inconsistent bool) 
 	k.mutex.Unlock()
 	consistent, err := query.Run(ctx)
 	return warnings, err == nil && !consistent
-}
-
-func (k *KB) takeNotices() []string {
-	if len(k.notices) == 0 {
-		return nil
-	}
-	defer clear(k.notices)
-	return slices.Sorted(maps.Values(k.notices))
 }
 
 // statementOf reads back the text of a statement, which the printer wrote.

@@ -97,13 +97,20 @@ func TestARefusalNamesItsChangeAndLeavesNoTrace(t *testing.T) {
 	}
 }
 
-// An instance must not keep alive, through its "not", the assumption that it fires on.
-func TestAnInstanceDoesNotSupportItself(t *testing.T) {
+func TestNotInARuleMakesNoAssumptionOfItsOwn(t *testing.T) {
 	k := New()
-	write(t, k, "assume ok(a), ok(b). odd(X) :- ok(X), not ok(X).")
-	write(t, k, "retract assume ok(a).")
-	if got, _, err := setsOf(t, k, "nogoods"); got != "[not(ok(b)) ok(b)]" {
-		t.Errorf("got %s, %v", got, err)
+	write(t, k, "assume f(1), f(2), f(7). last(X) :- f(X), Y is X+1, not f(Y).")
+	write(t, k, "retract assume f(7).")
+	if warnings, _ := k.Review(t.Context()); len(warnings) != 2 || !strings.Contains(warnings[0], "f(3) is not an assumption") {
+		t.Errorf("got the warnings %q", warnings)
+	}
+	for query, want := range map[string]string{
+		"label(last(_))": "[f(1) not(f(2))]",
+		"nogoods":        "[f(1) not(f(1))][f(2) not(f(2))]",
+	} {
+		if got, _, err := setsOf(t, k, query); got != want {
+			t.Errorf("%s: got %s, %v", query, got, err)
+		}
 	}
 }
 
@@ -163,5 +170,13 @@ func TestRetractingASpareLinkLeavesACycleAlone(t *testing.T) {
 	write(t, k, "retract link(7,3).")
 	if pages := k.Save(); len(pages) > 12 {
 		t.Errorf("the retraction rewrote %d pages", len(pages))
+	}
+}
+
+func TestANearMatchIsAStatementThatIsThere(t *testing.T) {
+	k := New()
+	if got := write(t, k, "x :- a. a. retract elephant. retract elephants. retract x :- b."); strings.Count(got, "nearest") != 1 ||
+		!strings.Contains(got, "nearest is: x :- a") {
+		t.Errorf("got %q", got)
 	}
 }

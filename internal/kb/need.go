@@ -82,15 +82,7 @@ func (k *KB) interrupted(cause error, needed map[*rule]bool) error {
 // finishConstraints grounds what every answer rests on: the contradictions and the assumptions.
 // That includes the rules that conclude an assumption, as it may exclude another.
 func (k *KB) finishConstraints(ctx context.Context) error {
-	return k.finish(ctx, func() []ground.Predicate {
-		goals := append(k.rules.graph.Assumed(), ground.False)
-		for _, r := range k.rules.bySlot {
-			if r.negates() {
-				goals = append(goals, ground.Heads(r.statement)...)
-			}
-		}
-		return goals
-	})
+	return k.finish(ctx, func() []ground.Predicate { return append(k.rules.graph.Assumed(), ground.False) })
 }
 
 // need grounds the rules that the nodes matching a pattern rest on.

@@ -77,8 +77,8 @@ func (r *rule) negates() bool {
 	return slices.ContainsFunc(r.mentions, func(m mention) bool { return m.role == negated })
 }
 
-// plain reports whether the rule's instances are justifications and nothing more.
-func (r *rule) plain() bool { return r.statement.Kind == logic.Justify && !r.negates() }
+// justifies reports whether the instances are justifications, or else make assumptions.
+func (r *rule) justifies() bool { return r.statement.Kind == logic.Justify }
 
 func describe(p ground.Predicate) string {
 	if p.Arity == 0 {

@@ -19,6 +19,7 @@ type entry struct {
 	text string // empty if the slot is unused
 	// During a transaction: one more than the index of the last change that names it.
 	change int32
+	wanted bool // and whether that change asserts it
 	stands bool
 }
 
@@ -59,7 +60,7 @@ func (s *statements) nearest(text string) (nearest string) {
 	about, best := subject(text), 0.7
 	for i := range s.entries {
 		e := &s.entries[i]
-		if e.text == "" || e.text == text {
+		if e.change > 0 && !e.wanted || e.change == 0 && !e.stands {
 			continue
 		}
 		score := likeness(text, e.text)

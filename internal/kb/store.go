@@ -2,6 +2,7 @@ package kb
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ func (k *KB) Save() []page.Page {
 		}
 		return r != nil
 	})
+	pages = k.complements.Save(pages, math.MaxInt32, func(_ *page.Page, key uint32) bool { return k.complemented[atms.Key(key)] })
 	return k.offers.Save(pages, len(k.stamps), func(p *page.Page, key uint32) bool {
 		page.PutUint64(p, k.stamps[key])
 		return k.stamps[key] != 0
@@ -51,7 +53,8 @@ func Load(source page.Source) (*KB, error) {
 		return nil, err
 	}
 	k.adopt(tms)
-	return k, k.loadGrounding(source)
+	err = k.complements.Load(source, func(_ *page.Reader, key uint32) { k.complemented[atms.Key(key)] = true })
+	return k, cmp.Or(err, k.loadGrounding(source))
 }
 
 func (k *KB) loadStatements(source page.Source) error {

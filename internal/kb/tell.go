@@ -74,7 +74,8 @@ func (c *claim) tell(to listener) {
 
 // tell states a ground statement, or takes it back. It returns the keys of its body nodes,
 // appended to those given.
-func (e *edit) tell(to listener, keys []atms.Key) []atms.Key {
+func (k *KB) tell(e *edit, to listener, keys []atms.Key) []atms.Key {
+	k.tms.Tag = e.slot
 	if s := &e.Statement; s.Kind == logic.Justify {
 		if len(e.bodies) == 0 && s.Head != logic.False {
 			to.Declare(s.Head.String())
@@ -92,6 +93,7 @@ func (e *edit) tell(to listener, keys []atms.Key) []atms.Key {
 	}
 	if e.claim != nil {
 		e.claim.tell(to)
+		k.complementMembers(e.claim)
 	}
 	return keys
 }

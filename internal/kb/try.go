@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tmsdb/tmsdb/logic"
 	"github.com/tmsdb/tmsdb/logic/ground"
@@ -28,12 +29,7 @@ func (k *KB) Try(ctx context.Context, changes []logic.Change) error {
 	}
 	trial.mutex.Lock()
 	defer trial.mutex.Unlock()
-	err := trial.finish(ctx, func() (goals []ground.Predicate) {
-		for _, r := range suspects {
-			goals = append(goals, ground.Heads(r.statement)...)
-		}
-		return append(goals, ground.False)
-	})
+	err := trial.finish(ctx, func() []ground.Predicate { return goalsOf(suspects) })
 	if !errors.Is(err, errRunaway) {
 		return err
 	}
@@ -74,10 +70,34 @@ func (k *KB) suspects(changes []logic.Change) (blame int, suspects []*rule, text
 			blame, suspects = i, append(suspects, added[i])
 		}
 	}
+	if len(suspects) > 0 {
+		texts = k.bearingOn(suspects, changes)
+	}
+	return blame, suspects, texts
+}
+
+// bearingOn returns the standing statements, less the justifications that cannot affect how the
+// rules ground once the changes are made.
+func (k *KB) bearingOn(rules []*rule, changes []logic.Change) (texts []string) {
+	graph := k.rules.graph
+	for _, c := range changes {
+		graph.Add(c.Statement)
+		defer graph.Remove(c.Statement)
+	}
+	upstream := graph.Upstream(append(goalsOf(rules), graph.Assumed()...)...)
 	for _, e := range k.statements.entries {
-		if len(suspects) > 0 && e.stands {
+		// A quoted head could hide the " :- " that subject looks for.
+		if head := subject(e.text); e.stands && (mayAssume(e.text) || strings.ContainsAny(head, `'"`) || upstream[ground.PredicateOfText(head)]) {
 			texts = append(texts, e.text)
 		}
 	}
-	return blame, suspects, texts
+	return texts
+}
+
+func goalsOf(rules []*rule) []ground.Predicate {
+	goals := []ground.Predicate{ground.False}
+	for _, r := range rules {
+		goals = append(goals, ground.Heads(r.statement)...)
+	}
+	return goals
 }

@@ -20,7 +20,7 @@ type wish struct {
 func (r *request) wishes(name string) (wishes []wish) {
 	node := termOf(name)
 	for _, head := range r.kb.rules.about(node) {
-		if head.role != concluded || !logic.Match(head.term, node) {
+		if head.role != concluded && head.role != assumed || !logic.Match(head.term, node) {
 			continue
 		}
 		values := map[logic.Variable]logic.Term{}

@@ -116,9 +116,7 @@ func (g *generator) draft(predicates []string, goals int) *draft {
 			d.body[len(d.body)-1] = twin.Disjunction{{node}, {other}}
 		}
 	}
-	// Recursion through arithmetic stops at inconsistent nodes, before a "not" there can make an
-	// assumption. The twin does not follow that, so no history has both.
-	if d.bound != "" && len(g.negatable) == 0 && g.percent(35) {
+	if d.bound != "" && g.percent(35) {
 		d.compute()
 	}
 	if d.bound != "" && g.percent(25) {

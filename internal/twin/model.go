@@ -48,7 +48,7 @@ func (b *Base) Model(maxAssumptions int) *Model {
 			m.known[node], m.known[positive(node)] = true, true
 		}
 	}
-	m.statements = existing(m.statements)
+	m.statements = existing(withComplements(m.statements, b.entries()))
 	if assumptions := m.numberNodes(); assumptions > maxAssumptions || len(m.nodes) > 64 {
 		return nil
 	}

@@ -140,6 +140,29 @@ func instantiate(rule, ground Statement, body []string) instance {
 	return instance{ground, rule, slices.DeleteFunc(body, isNegation)}
 }
 
+// withComplements applies the "not"s in the bodies of rules. Each gives a complement to the stated
+// assumptions that match it, and an instance with any other "not" can never fire.
+func withComplements(instances []instance, entries []entry) []instance {
+	negates := func(i instance) bool {
+		return i.Kind == Justify && i.origin.IsRule() && slices.ContainsFunc(i.goals(), isNegation)
+	}
+	var stated, assumptions []string
+	for _, i := range existing(slices.DeleteFunc(slices.Clone(instances), negates)) {
+		stated, assumptions = append(stated, i.members()...), append(assumptions, i.assumptions()...)
+	}
+	for _, e := range entries {
+		for _, node := range e.mentioned {
+			if a, ok := negated(node); ok && e.Kind == Justify && e.IsRule() && slices.Contains(stated, a) {
+				complement := Statement{Kind: Assume, Head: node}
+				instances, assumptions = append(instances, instance{Statement: complement, origin: complement}), append(assumptions, node)
+			}
+		}
+	}
+	return slices.DeleteFunc(instances, func(i instance) bool {
+		return negates(i) && slices.ContainsFunc(i.goals(), func(goal string) bool { return isNegation(goal) && !slices.Contains(assumptions, goal) })
+	})
+}
+
 // existing keeps the instances whose positive goals follow from all the assumptions together,
 // consistent or not. Those instances make more assumptions.
 func existing(waiting []instance) (found []instance) {

@@ -133,28 +133,29 @@ func (e *Engine) wake(t *table) {
 	}
 }
 
-// Remove undoes the instances that use a node, and forgets it. It ignores a key that is not in use.
-func (e *Engine) Remove(key uint32, undo func(*Instance)) {
+// Remove undoes the instances that use a node, and forgets it. undoing gives the function that
+// undoes a rule's, or nil to skip them. Remove ignores a key that is not in use.
+func (e *Engine) Remove(key uint32, undoing func(rule uint32) func(*Instance)) {
 	if int(key) >= len(e.nodes) || e.nodes[key].relation == nil {
 		return
 	}
 	n := e.nodes[key]
 	// Table by table: a match that has the node in two of them is found in the first, and is gone by the second.
 	for _, v := range n.relation.views {
-		e.removeRow(&v.table, n.stamp, undo)
+		e.removeRow(&v.table, n.stamp, undoing)
 	}
-	e.removeRow(&n.relation.table, n.stamp, undo)
+	e.removeRow(&n.relation.table, n.stamp, undoing)
 	e.nodes[key] = node{}
 	e.values.tidy()
 }
 
-func (e *Engine) removeRow(t *table, stamp uint64, undo func(*Instance)) {
+func (e *Engine) removeRow(t *table, stamp uint64, undoing func(rule uint32) func(*Instance)) {
 	row := t.find(stamp)
 	if row == noRow {
 		return
 	}
 	for _, r := range t.readers {
-		if r.cursor >= stamp {
+		if undo := undoing(r.id); undo != nil && r.cursor >= stamp {
 			e.join.begin(r, r.cursor, true)
 			e.join.removingFrom = t
 			e.join.from(r.sources[slices.IndexFunc(r.sources, func(s *source) bool { return s.table == t })], row)

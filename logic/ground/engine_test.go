@@ -158,7 +158,7 @@ func TestChurnLeavesMemoryFlat(t *testing.T) {
 	var heap [2]runtime.MemStats
 	const window, cycles = 100, 300_000
 	for i := range cycles {
-		f.Remove(uint32(i%window), func(*Instance) {})
+		f.Remove(uint32(i%window), func(uint32) func(*Instance) { return func(*Instance) {} })
 		f.Add(fmt.Sprintf("p(%d,f(%d))", i+1, i), uint32(i%window), uint64(i)+firstStamp)
 		if _, err := f.Advance(0, 1000, func(*Instance) { f.instances++ }); err != nil {
 			t.Fatal(err)

@@ -13,9 +13,8 @@ type Graph struct {
 	vertices map[Predicate]*vertex
 	edges    map[[2]*vertex]edge
 
-	guards    upstream // of the goals of assume, choose and oneof
-	negations upstream // of the positive goals of statements with variables and a "not"
-	founded   bool     // no vertex in guards.reach is assumed; false if not known
+	guards  upstream // of the goals of assume, choose and oneof
+	founded bool     // no vertex in guards.reach is assumed; false if not known
 }
 
 type vertex struct {
@@ -45,7 +44,7 @@ type upstream struct {
 // NewGraph returns the graph of no statements.
 func NewGraph() *Graph {
 	g := &Graph{vertices: map[Predicate]*vertex{}, edges: map[[2]*vertex]edge{}}
-	g.guards.roots, g.negations.roots = map[*vertex]int32{}, map[*vertex]int32{}
+	g.guards.roots = map[*vertex]int32{}
 	return g
 }
 
@@ -59,7 +58,7 @@ func (g *Graph) count(s logic.Statement, delta int32) {
 	if s.Kind == logic.Justify && len(s.Body) == 0 {
 		return
 	}
-	var heads, goals, positive []*vertex
+	var heads, goals []*vertex
 	for _, p := range Heads(s) {
 		heads = append(heads, g.vertex(p))
 	}
@@ -68,8 +67,7 @@ func (g *Graph) count(s logic.Statement, delta int32) {
 			goals = append(goals, g.vertex(PredicateOf(a)))
 			g.assume(goals[len(goals)-1], delta)
 		} else if !isTest(goal) {
-			v := g.vertex(PredicateOf(goal))
-			goals, positive = append(goals, v), append(positive, v)
+			goals = append(goals, g.vertex(PredicateOf(goal)))
 		}
 	})
 	for _, head := range heads {
@@ -83,23 +81,11 @@ func (g *Graph) count(s logic.Statement, delta int32) {
 	if s.Kind != logic.Justify {
 		g.guards.count(goals, delta)
 	}
-	if (len(positive) < len(goals) || hasNegatedMember(s)) && !s.Ground() {
-		g.negations.count(positive, delta)
-	}
 	for _, v := range append(heads, goals...) {
 		if v.mentions += delta; v.mentions == 0 {
 			delete(g.vertices, v.predicate)
 		}
 	}
-}
-
-func hasNegatedMember(s logic.Statement) bool {
-	for member := range members(s) {
-		if _, negated := logic.Negated(member); negated {
-			return true
-		}
-	}
-	return false
 }
 
 func (g *Graph) vertex(p Predicate) *vertex {
@@ -133,10 +119,8 @@ func (g *Graph) connect(from, to *vertex, delta int32) {
 		g.edges[ends] = e
 		return
 	}
-	for _, u := range []*upstream{&g.guards, &g.negations} {
-		if u.reach[to] {
-			u.reach = nil
-		}
+	if g.guards.reach[to] {
+		g.guards.reach = nil
 	}
 }
 
@@ -235,12 +219,6 @@ func (g *Graph) closure(from []Predicate, direction int) map[Predicate]bool {
 		result[v.predicate] = true
 	}
 	return result
-}
-
-// FeedsNegation reports whether p is, or is upstream of, a positive goal of a statement that has variables and a "not".
-func (g *Graph) FeedsNegation(p Predicate) bool {
-	g.negations.refresh()
-	return g.negations.reach[g.vertices[p]]
 }
 
 // Endless reports whether a statement builds new terms and is recursive, so that it may ground without

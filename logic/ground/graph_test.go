@@ -36,13 +36,8 @@ func TestUnfounded(t *testing.T) {
 	}
 }
 
-func TestNegationAndRecursion(t *testing.T) {
+func TestDownstreamAndRecursion(t *testing.T) {
 	g := graphOf(t, "a(X) :- b(X), not c(X)", "b(X) :- d(X)", "e :- f, not c(1)", "false :- a(1)")
-	for name, want := range map[string]bool{"b(1)": true, "d(1)": true, "a(1)": false, "c(1)": false, "f": false, "new": false} {
-		if g.FeedsNegation(PredicateOfText(name)) != want {
-			t.Errorf("FeedsNegation(%s) is not %v", name, want)
-		}
-	}
 	if got := g.Downstream(Predicate{"d", 1}); len(got) != 4 || !got[False] {
 		t.Error(got)
 	}
@@ -76,7 +71,7 @@ func TestAGraphForgetsItsHistory(t *testing.T) {
 		}
 		guard, assumed, found := g.Unfounded()
 		wantGuard, wantAssumed, want := fresh.Unfounded()
-		if guard != wantGuard || assumed != wantAssumed || found != want || g.FeedsNegation(p) != fresh.FeedsNegation(p) ||
+		if guard != wantGuard || assumed != wantAssumed || found != want ||
 			!maps.Equal(g.Downstream(p), fresh.Downstream(p)) || len(g.vertices) != len(fresh.vertices) || len(g.edges) != len(fresh.edges) {
 			t.Fatal(standing)
 		}

@@ -239,7 +239,7 @@ func (h *history) step() {
 	case choice == 9:
 		h.restart()
 	default:
-		h.engine.Remove(uint32(key), h.counter(-1))
+		h.engine.Remove(uint32(key), func(uint32) func(*Instance) { return h.counter(-1) })
 		h.names[key], h.stamps[key] = "", 0
 		name := parse(h.fill(nodeForms, constants[:2+h.random.IntN(len(constants)-1)])).String()
 		if !slices.Contains(h.names[:], name) {

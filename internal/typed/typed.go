@@ -13,6 +13,8 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/tmsdb/tmsdb/logic"
 )
 
@@ -35,7 +37,8 @@ func decode(data []byte, into any) error {
 	if !utf8.Valid(data) {
 		return slip("the JSON is not valid UTF-8")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
@@ -50,6 +53,10 @@ func decode(data []byte, into any) error {
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return slip("expected nothing after the JSON value")
+	}
+	// encoding/json would silently drop a repeated member, and replace half a surrogate pair.
+	if !jsontext.Value(data).IsValid() {
+		return slip("the JSON has a member twice in one object, or an unpaired surrogate in a string")
 	}
 	return nil
 }

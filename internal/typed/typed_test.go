@@ -55,6 +55,8 @@ func TestErrorsNameThePath(t *testing.T) {
 		`{"oneof": ["a", "b"], "probabilities": [1]}`:   `$.steps[1].probabilities: expected 2`,
 		`{"contradiction": []}`:                         `$.steps[1].contradiction: this array cannot be empty`,
 		`{"retract": {"query": "a"}}`:                   `$.steps[1].retract: only a statement`,
+		`{"assume": "a", "assume": "b"}`:                `a member twice`,
+		`{"assume": "\ud800"}`:                          `unpaired surrogate`,
 		`"a."`:                                          `$.steps[1]: expected an object`,
 		`{"assume": ` + strings.Repeat("9", 9999) + `}`: `at most 8192 bits`,
 		strings.Repeat("[", 1<<20):                      `$: this is not JSON`,

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/tmsdb/tmsdb/page"
 )
 
 // history makes rounds of random changes, and calls check after each.
@@ -139,4 +141,22 @@ func TestUndoLeavesNothing(t *testing.T) {
 			t.Fatalf("seed %d: left %v and %v", seed, tms.namesOf(left), tms.rivals)
 		}
 	}
+}
+
+func TestARegionIsNotMistakenForThePrunedNodeWhoseNumberItTook(t *testing.T) {
+	tms, disk := New(), page.Memory{}
+	tms.Assume("a")
+	doomed, nogood := tms.Justify("x", "a"), tms.Contradict("a")
+	tms.Viable([]Key{tms.Key("x")}, DefaultAllowance, false)
+	tms.Choose([]string{"p"}, []string{"q"})
+	tms.Contradict("p")
+	tms.Retract(doomed)
+	tms.Settle(DefaultAllowance)
+	tms.Retract(nogood)
+	disk.Write(tms.Save())
+	tms = reload(t, disk)
+	if tms.Settle(DefaultAllowance); !tms.nogoodsKnown() {
+		t.Error("the region was taken for stale")
+	}
+	expectSets(t, "q", must(t, tms.Label("q")), []string{"[]"})
 }

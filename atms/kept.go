@@ -123,7 +123,8 @@ func (t *TMS) outdate(n nodeID) {
 	}
 	for stack := []nodeID{n}; len(stack) > 0; {
 		n, stack = stack[len(stack)-1], stack[:len(stack)-1]
-		if !t.fresh(n) || t.plain[n] == labels.Always && t.certain(n) && !t.is(n, isBlocked) {
+		// A region can be met here only under the number of a pruned node that has been freed.
+		if !t.fresh(n) || t.nodes[n].role == region || t.plain[n] == labels.Always && t.certain(n) && !t.is(n, isBlocked) {
 			continue
 		}
 		if t.is(n, isBlocked) {

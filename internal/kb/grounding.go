@@ -33,7 +33,6 @@ type grounding struct {
 	instances int
 	waiting   []atms.Key // may be due to be offered
 	gate      gate
-	relay     relay
 	notices   map[notice]string // warnings that nobody has seen yet
 	body      []atms.Key        // scratch
 
@@ -142,14 +141,7 @@ func (k *KB) offer(work int) int {
 // advance grounds one rule further, and gives it up if it runs away.
 func (k *KB) advance(r *rule, work, burst int) (spent int) {
 	k.cursors.Touch(r.slot)
-	var err error
-	produce := func(emit func(*ground.Instance)) { spent, err = k.engine.Advance(r.slot, work, emit) }
-	tell := func(in *ground.Instance) { k.instantiate(r, in) }
-	if r.justifies() && !r.negates() {
-		k.relay.run(produce, tell)
-	} else {
-		produce(tell)
-	}
+	spent, err := k.engine.Advance(r.slot, work, func(in *ground.Instance) { k.instantiate(r, in) })
 	limit := endlessInstances + endlessPerStatement*k.statements.slots.Len()
 	switch {
 	case errors.Is(err, ground.ErrBurst) && burst < ground.MaxBurst:

@@ -149,7 +149,7 @@ func (t *TMS) outdate(n nodeID) {
 func (t *TMS) variableOf(n nodeID) labels.Var {
 	s := &t.states[n]
 	if s.variable == noVariable {
-		s.variable = t.variables.last + 1
+		s.variable = t.lastVariable + 1
 		t.give(s.variable, n)
 		t.touchLabel(n)
 	}

@@ -180,7 +180,7 @@ func TestKeptLabelsFollowAnyHistory(t *testing.T) {
 			}
 			tms.sweepAt = min(tms.sweepAt, r.IntN(20_000))
 			if r.IntN(20) == 0 {
-				tms.variables.last += labels.MaxVar / 2
+				tms.lastVariable += labels.MaxVar / 2
 			}
 			tms.Settle([]int{0, 40, 2000, DefaultAllowance, DefaultAllowance}[r.IntN(5)])
 			pruned += len(tms.pruned)

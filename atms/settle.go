@@ -90,7 +90,7 @@ func (t *TMS) known(names []string) []nodeID {
 
 // renumberIfExhausted starts the variables again, long before their numbers can run out.
 func (t *TMS) renumberIfExhausted() {
-	if t.variables.last < labels.MaxVar/2 {
+	if t.lastVariable < labels.MaxVar/2 {
 		return
 	}
 	for id := range t.regions {
@@ -100,7 +100,7 @@ func (t *TMS) renumberIfExhausted() {
 		t.outdate(n)
 		t.dropVariable(n)
 	}
-	t.variables.last = noVariable
+	t.lastVariable = noVariable
 }
 
 // A settler is one bounded spell of work on the kept labels. Each piece of the work is computed

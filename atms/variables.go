@@ -12,9 +12,9 @@ const noVariable labels.Var = 0
 // variables holds what is kept by variable. Numbers are never used again, so the table is sparse;
 // those of one label tend to be neighbours, so it is kept in blocks, which share cache lines.
 type variables struct {
-	blocks  map[labels.Var]*block
-	last    labels.Var
-	indexed int // entries in all the lists of nogoods
+	blocks       map[labels.Var]*block
+	lastVariable labels.Var
+	indexed      int // entries in all the lists of nogoods
 }
 
 const blockSize = 32
@@ -40,7 +40,7 @@ func (vs *variables) give(v labels.Var, owner nodeID) {
 		vs.blocks[v/blockSize] = b
 	}
 	b.used++
-	b.entries[v%blockSize].owner, vs.last = owner, max(vs.last, v)
+	b.entries[v%blockSize].owner, vs.lastVariable = owner, max(vs.lastVariable, v)
 }
 
 // drop frees a variable that no nogood has.

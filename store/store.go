@@ -54,6 +54,7 @@ func Open(dir string) (*Store, error) {
 		if err != nil {
 			return openError(err)
 		}
+		s.db.AllocSize = 2 << 20 // by default the file grows 16 MiB at a time
 		return s.db.View(func(tx *bolt.Tx) error { return walk(tx, func(address, []byte) error { return nil }) })
 	})
 	if err != nil && s.db != nil {

@@ -21,13 +21,17 @@ type bucket struct {
 // A link's next is noRow at the end of a group. The previous of the first row is the last.
 type link struct{ next, previous int32 }
 
-// hashOf mixes the values at some places.
+// hashOf mixes the values at some places. Values are numbered as they come and tend to be looked up
+// in that order, so a run of eight stays on one cache line.
 func hashOf(values []value, places []int) uint32 {
+	const run = 8
 	var h uint64
+	var offset value
 	for _, place := range places {
-		h = (h ^ h>>29 ^ uint64(values[place])) * 0x9E3779B97F4A7C15
+		h = (h ^ h>>29 ^ uint64(offset)<<40 ^ uint64(values[place]/run)) * 0x9E3779B97F4A7C15
+		offset = values[place] % run
 	}
-	return uint32(h>>32) | 1<<31
+	return uint32(h>>32) ^ uint32(offset) | 1<<31
 }
 
 // probe returns the bucket that has, or would have, the group whose key is at the given places of values.

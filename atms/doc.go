@@ -14,9 +14,10 @@
 // Each node keeps two labels in one shared space: the plain one that the justifications give,
 // and that one closed under the disjunctions by Φ. [TMS.Settle] brings them up to date within an
 // allowance; what it cannot finish stays stale. The invariants:
-//   - The antecedents that gave a fresh node its label are fresh, unless it is certain (see support).
-//     A change makes stale what is
-//     downstream of it, no more, and a new justification cannot change a node that always holds.
+//   - A change makes stale what is downstream of it, no more, and stops at a node that is stale
+//     already: the antecedents that gave a fresh node its label are fresh.
+//   - A node that always holds ignores new justifications. Once [TMS.FollowSupport] is called, it
+//     also ignores any change that spares its well-founded reasons.
 //   - Each contradiction is a nameless node whose label is its nogoods. Fresh ones are indexed by
 //     variable, so a new nogood sweeps nothing: labels are filtered as they are read.
 //   - A label that is costly to compute is pruned with the fresh nogoods, and goes stale with them.

@@ -80,6 +80,9 @@ func (s Sets) named(name func(labels.Var) string) Sets {
 func namer(vars []labels.Var, name func(labels.Var) string) func(labels.Var) string {
 	names := mapped(vars, name)
 	return func(v labels.Var) string {
+		if i := int(v - vars[0]); i < len(vars) && vars[i] == v { // as in a long run of variables
+			return names[i]
+		}
 		i, _ := slices.BinarySearch(vars, v)
 		return names[i]
 	}

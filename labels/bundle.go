@@ -28,11 +28,7 @@ func (b Bundle) Only() Diagram { return Diagram{flat{b.nodes, b.roots[0]}} }
 
 // Unpack copies a bundle's families into the space.
 func (s *Space) Unpack(b Bundle) []Family {
-	done := append(make([]Family, 0, len(b.nodes)), Never, Always)
-	for _, n := range b.nodes[terminals:] {
-		s.budget.Spend(1)
-		done = append(done, s.branch(n.level, done[n.lo], done[n.hi]))
-	}
+	done := s.rebuildEach(b.nodes, s.branch)
 	families := make([]Family, len(b.roots))
 	for i, root := range b.roots {
 		families[i] = done[root]

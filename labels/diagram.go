@@ -63,12 +63,17 @@ func (s *Space) Import(d Diagram) Family { return s.rebuild(d, s.branch) }
 
 // rebuild folds a diagram from the bottom up into a family.
 func (s *Space) rebuild(d Diagram, combine func(level uint32, lo, hi Family) Family) Family {
-	done := append(make([]Family, 0, len(d.nodes)), Never, Always)
-	for _, n := range d.nodes[terminals:] {
+	return s.rebuildEach(d.nodes, combine)[d.root]
+}
+
+// rebuildEach returns what each node of a flat diagram folds into.
+func (s *Space) rebuildEach(nodes []node, combine func(level uint32, lo, hi Family) Family) []Family {
+	done := append(make([]Family, 0, len(nodes)), Never, Always)
+	for _, n := range nodes[terminals:] {
 		s.budget.Spend(1)
 		done = append(done, combine(n.level, done[n.lo], done[n.hi]))
 	}
-	return done[d.root]
+	return done
 }
 
 // Size returns the number of nodes.

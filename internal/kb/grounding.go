@@ -91,11 +91,9 @@ func (k *KB) ground(work, burst int, wanted func(*rule) bool) (finished bool) {
 		return true
 	}
 	k.engine.SetBurst(burst)
-	var behind []uint32
 	for {
-		behind = append(behind[:0], k.engine.Behind()...)
 		idle := true
-		for _, slot := range behind {
+		for _, slot := range k.engine.Behind() {
 			if r := k.rules.bySlot[slot]; wanted(r) {
 				if work <= 0 {
 					return false

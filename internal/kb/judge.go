@@ -152,7 +152,7 @@ func (t *transaction) judgeNegations(d *draft) *Remark {
 		switch e := &t.edits[i]; {
 		case e.rule != nil && !e.Retract:
 			suspect(e.rule.mentions, e.index)
-		case e.rule != nil && e.Statement.Kind != logic.Justify:
+		case e.rule != nil && !e.rule.justifies():
 			for _, name := range slices.Sorted(maps.Keys(d.borrowed)) {
 				d.open(name).blame = e.index
 			}
@@ -203,7 +203,7 @@ func (t *transaction) judgeGuards() *Remark {
 	// Blame the most telling of the additions: a rule that uses the guard, or else the last.
 	blame := t.edits[len(t.edits)-1].index
 	for i := range t.edits {
-		if e := &t.edits[i]; !e.Retract && e.rule != nil && e.Statement.Kind != logic.Justify && e.rule.uses(guard) {
+		if e := &t.edits[i]; !e.Retract && e.rule != nil && !e.rule.justifies() && e.rule.uses(guard) {
 			blame = e.index
 		}
 	}

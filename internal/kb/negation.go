@@ -31,7 +31,7 @@ func (k *KB) complement(key atms.Key) {
 	name := k.tms.Name(key)
 	node := termOf(name)
 	wanted := facts.Stated && slices.ContainsFunc(k.rules.about(node), func(m mention) bool {
-		return m.role == negated && m.rule.statement.Kind == logic.Justify && logic.Match(m.term, node)
+		return m.role == negated && m.rule.justifies() && logic.Match(m.term, node)
 	})
 	if wanted == k.complemented[key] {
 		return

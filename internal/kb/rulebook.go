@@ -58,15 +58,15 @@ func newRule(slot uint32, text string, s logic.Statement) *rule {
 }
 
 func (r *rule) mention(as role, goals ...logic.Term) {
-	for _, goal := range goals {
-		if c, ok := goal.(*logic.Compound); ok && len(c.Args) == 2 && (c.Functor == "," || c.Functor == ";") {
-			r.mention(as, c.Args...)
-		} else if a, ok := logic.Negated(goal); ok {
-			r.mention(negated, a)
-		} else if logic.IsNode(goal) {
-			r.mentions = append(r.mentions, mention{goal, as, r})
+	ground.EachGoal(goals, func(goal logic.Term) {
+		role := as
+		if a, ok := logic.Negated(goal); ok {
+			goal, role = a, negated
 		}
-	}
+		if logic.IsNode(goal) {
+			r.mentions = append(r.mentions, mention{goal, role, r})
+		}
+	})
 }
 
 func (r *rule) uses(p ground.Predicate) bool {
@@ -97,7 +97,7 @@ type rulebook struct {
 }
 
 func (b *rulebook) count(r *rule, sign int) {
-	if r.statement.Kind != logic.Justify {
+	if !r.justifies() {
 		b.guarding += sign
 	}
 	if r.negates() {

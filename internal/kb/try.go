@@ -42,7 +42,7 @@ func (k *KB) Try(ctx context.Context, changes []logic.Change) error {
 }
 
 // suspects returns the rules that the changes would make possibly endless, the change to blame,
-// and if there are any, the standing statements.
+// and if there are any, the statements that bear on them.
 func (k *KB) suspects(changes []logic.Change) (blame int, suspects []*rule, texts []string) {
 	added := map[int]*rule{}
 	for i := range changes {

@@ -52,11 +52,6 @@ func Run(ctx context.Context, target Target, script logic.Script, opts Options) 
 	return r.result, err
 }
 
-// Solve runs a script against a fresh knowledge base that is stored nowhere.
-func Solve(ctx context.Context, script logic.Script, opts Options) (answer.Result, error) {
-	return Run(ctx, NewScratch(), script, opts)
-}
-
 // A Scratch knowledge base is stored nowhere. It never settles, so it derives only what its queries reach.
 type Scratch struct{ *kb.KB }
 

@@ -24,7 +24,7 @@ func read(t *testing.T, text string) logic.Script {
 }
 
 func TestLaterFailureKeepsEarlierAnswers(t *testing.T) {
-	result, err := Solve(t.Context(), read(t, "0.1::a.\n?- label(a).\nb.\n  0.2::a.\n?- label(b)."), Options{})
+	result, err := Run(t.Context(), NewScratch(), read(t, "0.1::a.\n?- label(a).\nb.\n  0.2::a.\n?- label(b)."), Options{})
 	if err == nil {
 		t.Fatal("two probabilities were accepted")
 	}
@@ -39,7 +39,7 @@ func TestWarningsAreBounded(t *testing.T) {
 	for i := range maxWarnings + 4 {
 		text += fmt.Sprintf("retract missing(%d).\n", i)
 	}
-	result, err := Solve(t.Context(), read(t, text), Options{})
+	result, err := Run(t.Context(), NewScratch(), read(t, text), Options{})
 	if err != nil || len(result.Warnings) < maxWarnings {
 		t.Fatal(result.Warnings, err)
 	}

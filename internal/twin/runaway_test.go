@@ -67,7 +67,7 @@ func TestSolveFailsOnlyTheQueryThatNeedsARunawayRule(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := runner.Solve(t.Context(), script, runner.Options{Limit: answer.All, Timeout: patience})
+	result, err := runner.Run(t.Context(), runner.NewScratch(), script, runner.Options{Limit: answer.All, Timeout: patience})
 	wantBlame(t, err)
 	wantAnswers(t, result, "lit {ok}")
 }

@@ -18,7 +18,7 @@ func solve(t *testing.T, source formats.Source, limit int, queries ...string) an
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := runner.Solve(t.Context(), loaded, runner.Options{Limit: limit})
+	result, err := runner.Run(t.Context(), runner.NewScratch(), loaded, runner.Options{Limit: limit})
 	if err != nil {
 		t.Fatal(err)
 	}
